@@ -1,0 +1,225 @@
+"""The commands that a shell line would run. Nothing is expanded: `$HOME` stays, and a substitution reads `$()`."""
+
+from __future__ import annotations
+
+import re
+
+SUBSTITUTION = "$()"
+_SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh"})
+_KEYWORDS = frozenset({"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "{", "}", "!"})
+_DEEPEST = 40  # nesting; keeps hostile input from exhausting the stack
+
+_BLANKS = r"(?:[ \t\r]+|\\\r?\n|#[^\n]*)*+"
+_REDIRECTION = r"\d*+(?:<<<|<<-?|>>|>\||[<>]&|<>|[<>](?!\())|&>>?"
+_OPERATOR = r";;&?|;&|&&|\|[|&]?|[;&()\n]"
+_ASSIGNMENT = r"[A-Za-z_]\w*+(?:\[[^\]\s]*+\])?\+?="
+_ESCAPES = {"n": "\n", "t": "\t", "'": "'", '"': '"', "\\": "\\"}
+
+
+def simple_commands(line: str) -> list[list[str]]:
+    """The argv of each command in running order, less variable prefixes, redirections, comments and heredocs.
+
+    Raises ValueError if the line cannot be parsed.
+    """
+    commands: list[list[str]] = []
+    _Parser(line, commands, 0).script()
+    return commands
+
+
+def inline_script(argv: list[str]) -> str | None:
+    """The script of `bash -c SCRIPT` or `eval SCRIPT`."""
+    if argv[0] == "eval":
+        return " ".join(argv[1:])
+    if argv[0].rpartition("/")[2] not in _SHELLS:
+        return None
+    inline = False
+    words = iter(argv[1:])
+    for word in words:
+        if not word.startswith(("-", "+")):
+            return word if inline else None
+        if not word.startswith("--"):
+            inline = inline or "c" in word
+            if word.endswith(("o", "O")):
+                next(words, None)
+    return None
+
+
+class _Parser:
+    def __init__(self, text: str, commands: list[list[str]], depth: int) -> None:
+        self.text, self.commands, self.depth = text, commands, depth
+        self.at = 0
+        self.heredocs: list[tuple[str, bool]] = []  # delimiter, and whether tabs may precede it
+
+    def take(self, pattern: str) -> str:
+        found = re.compile(pattern).match(self.text, self.at)
+        if not found:
+            return ""
+        self.at = found.end()
+        return found[0]
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > _DEEPEST:
+            raise ValueError("nested too deeply")
+
+    def script(self, closer: str = "") -> None:
+        """Reads commands up to `closer`; the empty string is the end of the text."""
+        self.descend()
+        argv: list[str] = []
+        while True:
+            self.take(_BLANKS)
+            start = self.at
+            if redirection := self.take(_REDIRECTION):
+                self.redirect(redirection)
+            elif argv in ([], ["time"]) and self.compound():
+                argv = []
+            elif self.at == len(self.text) or self.take(_OPERATOR):
+                operator = self.text[start : self.at]
+                if operator == "(":
+                    if len(argv) != 1 or not self.take(r"[ \t]*+\)"):
+                        raise ValueError("unexpected (")
+                elif argv:  # but not the name in `name() { ... }`
+                    self.emit(argv)
+                argv = []
+                if operator == "\n":
+                    self.skip_heredocs()
+                elif operator == closer or (closer == ";;" and operator in (";&", ";;&")):
+                    break
+                elif operator in ("", ")", ";;"):
+                    raise ValueError(f"unexpected {operator or 'end of line'}")
+            elif not argv and closer == ";;" and self.take(r"esac\b"):
+                self.at = start
+                break
+            else:
+                word = self.word()
+                raw = self.text[start : self.at]
+                if argv or not (raw in _KEYWORDS or re.match(_ASSIGNMENT, raw)):
+                    argv.append(word)
+        self.depth -= 1
+
+    def compound(self) -> bool:
+        """Reads a construct that starts where a command may, and whose words are no command."""
+        if self.take(r"(?:for[ \t]*+)?\(\((?=[^()]*+(?:\([^()]*+\)[^()]*+)*+\)\))"):
+            self.balanced("(", ")", 2)
+        elif self.take(r"\("):
+            self.script(")")
+        elif self.take(r"(?:for|select)[ \t]++\w++"):
+            if self.take(r"[ \t]++in\b"):
+                self.words(r"[;\n]")
+                self.at -= 1
+        elif self.take(r"\[\[(?=\s)"):
+            self.words(r"\]\]", ignoring=r"[()|&<>\n]")
+        elif self.take(r"case(?=[ \t])"):
+            self.words(r"in(?=\s)", ignoring=r"\n")
+            while self.words(r"\)|esac\b", ignoring=r"[(|\n]") == ")":
+                self.script(";;")
+        else:
+            return bool(self.take(r"function[ \t]++[\w:.-]++(?:[ \t]*+\(\))?"))
+        return True
+
+    def words(self, until: str, ignoring: str = "(?!)") -> str:
+        """Passes over words, whose substitutions still run, and returns what ended them."""
+        while True:
+            self.take(_BLANKS)
+            if end := self.take(until):
+                return end
+            if not self.take(ignoring):
+                self.word()
+
+    def emit(self, argv: list[str]) -> None:
+        script = inline_script(argv)
+        if script is None:
+            self.commands.append(argv)
+        else:
+            _Parser(script, self.commands, self.depth).script()
+
+    def redirect(self, operator: str) -> None:
+        self.take(_BLANKS)
+        target = self.word()
+        if operator.lstrip("0123456789") in ("<<", "<<-"):
+            self.heredocs.append((target, operator.endswith("-")))
+
+    def skip_heredocs(self) -> None:
+        for delimiter, indented in self.heredocs:
+            while line := self.take(r"[^\n]*+\n?"):
+                if (line.lstrip("\t") if indented else line).rstrip("\r\n") == delimiter:
+                    break
+        self.heredocs.clear()
+
+    def word(self) -> str:
+        start = self.at
+        parts = []
+        while True:
+            if self.take(r"[<>]\("):
+                self.script(")")
+                parts.append(SUBSTITUTION)
+            elif plain := self.take(r"""[^ \t\r\n;&|()<>'"`$\\]++"""):
+                parts.append(plain)
+                if plain.endswith("=") and self.take(r"\("):  # an array
+                    self.descend()
+                    self.words(r"\)", ignoring=r"\n")
+                    self.depth -= 1
+                elif plain[-1] in "?*+@!" and self.at - start > 1:  # an extended glob
+                    parts.append(self.take(r"\([^()\s]++\)"))
+            elif (part := self.quoted_or_expanded()) is not None:
+                parts.append(part)
+            elif self.at == start:
+                raise ValueError("a word is missing")
+            else:
+                return "".join(parts)
+
+    def quoted_or_expanded(self) -> str | None:
+        if self.take("'"):
+            return self.closed(r"[^']*+'")
+        if self.take(r"\$'"):
+            return re.sub(
+                r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), self.closed(r"(?s)(?:[^'\\]|\\.)*+'")
+            )
+        if self.take(r'\$?"'):
+            return self.double_quoted()
+        if escaped := self.take(r"(?s)\\(?:\r\n|.)?"):
+            return "" if escaped.endswith("\n") else escaped[-1]
+        return self.expansion()
+
+    def closed(self, pattern: str) -> str:
+        if not (text := self.take(pattern)):
+            raise ValueError("unclosed quote")
+        return text[:-1]
+
+    def double_quoted(self) -> str:
+        parts = []
+        while not self.take('"'):
+            if escaped := self.take(r'\\[$`"\\\n]'):
+                parts.append(escaped[1].strip("\n"))
+            elif part := self.take(r'[^"$`\\]++|\\') or self.expansion():
+                parts.append(part)
+            else:
+                raise ValueError("unclosed quote")
+        return "".join(parts)
+
+    def expansion(self) -> str | None:
+        if self.take("`"):
+            inner = re.sub(r"\\([$`\\])", r"\1", self.closed(r"(?s)(?:[^`\\]|\\.)*+`"))
+            _Parser(inner, self.commands, self.depth).script()
+        elif self.take(r"\$\(\("):
+            self.balanced("(", ")", 2)
+        elif self.take(r"\$\("):
+            self.script(")")
+        elif self.take(r"\$\{"):
+            return "${" + self.balanced("{", "}", 1)
+        else:
+            return self.take(r"\$") or None
+        return SUBSTITUTION
+
+    def balanced(self, opener: str, closer: str, level: int) -> str:
+        """The rest of a parameter or arithmetic expansion."""
+        self.descend()
+        parts = []
+        while level:
+            part = self.take(r"""[^"'`$\\]""")
+            level += (part == opener) - (part == closer)
+            if (text := part or self.quoted_or_expanded()) is None:
+                raise ValueError(f"unclosed {opener}")
+            parts.append(text)
+        self.depth -= 1
+        return "".join(parts)
