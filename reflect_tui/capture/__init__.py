@@ -1,0 +1,1 @@
+"""What hooks and transcript readers share. Standard library only, and quick to import."""

@@ -1,0 +1,80 @@
+"""Builds the event record. Hooks and transcript readers both come through here, so both are masked and capped."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from reflect_tui.capture.redact import redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Record = dict[str, Any]
+
+FORMAT_VERSION = 1
+MESSAGE_LIMIT = 4000
+ERROR_LIMIT = 2000
+TARGET_LIMIT = 2000
+CHECK_OUTPUT_LIMIT = 400
+NAME_LIMIT = 200
+CUT = "\n[…]\n"
+
+_CHECK_CLUES = (
+    "test", "lint", "build", "check", "spec", "make", "tsc", "mypy", "ruff", "pyright", "clippy", "vet", "tox",
+    "mvn", "gradle", "compile", "verify", " ci", "commit",
+)  # fmt: skip
+_READERS = ("cat ", "ls ", "grep ", "rg ", "find ", "head ", "tail ", "sed ", "nl ", "git diff", "git show", "git log")
+
+
+def clean(text: str, limit: int) -> str:
+    """Masks before it cuts: half a secret would no longer be recognised."""
+    text = redact(text)
+    if len(text) <= limit:
+        return text
+    half = (limit - len(CUT)) // 2
+    return text[:half] + CUT + text[-half:]
+
+
+class Recorder:
+    """Makes the events of one session."""
+
+    def __init__(self, agent: str, session: str, project: str, source: str, keep_prompts: bool = True) -> None:
+        self.session = session
+        self.project = project
+        self.keep_prompts = keep_prompts
+        self._shared = {"agent": agent, "session": session, "project": project, "source": source}
+
+    def event(self, type: str, id: str = "", ts: float = 0.0, name: str = "", text: str = "", **plain: Any) -> Record:
+        """`plain` is for ids and fixed words; whatever a person, a model or a tool wrote goes in `name` or `text`."""
+        record = {"v": FORMAT_VERSION, "id": id or os.urandom(8).hex(), "ts": ts or time.time(), "type": type}
+        record.update(self._shared)
+        if name:
+            record["name"] = clean(name, NAME_LIMIT)
+        if text:
+            record["text"] = clean(text, MESSAGE_LIMIT)
+        for field, value in plain.items():
+            if value:
+                record[field] = value
+        return record
+
+    def typed(self, type: str, text: str, **fields: Any) -> Record:
+        """An event that holds the user's own words."""
+        return self.event(type, text=text if self.keep_prompts else "", **fields)
+
+    def tool(self, id: str, name: str, target: str, outcome: str, output: str = "", **fields: Any) -> Record:
+        """`output` is what the tool printed or, for a refusal, the user's reason."""
+        record = self.event("tool", id, name=name, outcome=outcome, **fields)
+        if target:
+            record["target"] = clean(target, TARGET_LIMIT)
+        if output and (outcome == "failed" or (outcome == "rejected" and self.keep_prompts)):
+            record["text"] = clean(output, ERROR_LIMIT)
+        elif output and outcome == "ok" and keeps_output(name, target):
+            record["text"] = redact(output).rstrip()[-CHECK_OUTPUT_LIMIT:]
+        return record
+
+
+def keeps_output(name: str, command: str) -> bool:
+    """A check that is piped into `tail` exits 0 even when it fails, so only its last lines tell."""
+    return name == "Bash" and not command.startswith(_READERS) and any(clue in command for clue in _CHECK_CLUES)

@@ -1,0 +1,55 @@
+"""Where the store is, and how its private files are made."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+
+def store_path(*parts: str) -> str:
+    """Creates nothing. Hooks cannot import platformdirs, so the two platform folders are spelled out."""
+    home = os.environ.get("REFLECT_HOME")
+    if not home:
+        data = "~/Library/Application Support" if sys.platform == "darwin" else os.environ.get("XDG_DATA_HOME")
+        home = os.path.join(data or "~/.local/share", "reflect-tui")
+    return os.path.join(os.path.abspath(os.path.expanduser(home)), *parts)
+
+
+def make_private_folder(path: str) -> None:
+    """Unlike `os.makedirs`, this gives mode 0700 to the parents that it creates too."""
+    if not os.path.isdir(path):
+        make_private_folder(os.path.dirname(path))
+        os.makedirs(path, 0o700, exist_ok=True)
+
+
+def open_private(path: str, flags: int) -> int:
+    try:
+        return os.open(path, flags | os.O_CREAT, 0o600)
+    except FileNotFoundError:
+        make_private_folder(os.path.dirname(path))
+        return os.open(path, flags | os.O_CREAT, 0o600)
+
+
+def replace_file(path: str, content: bytes, mode: int = 0o600, durable: bool = False) -> None:
+    """Readers see the old content or the new, never a part of either."""
+    draft = os.path.join(os.path.dirname(path), f".reflect-{os.urandom(6).hex()}.tmp")
+    with open(draft, "xb", opener=open_private) as file:
+        try:
+            file.write(content)
+            file.flush()
+            os.fchmod(file.fileno(), mode)
+            if durable:
+                os.fsync(file.fileno())
+            os.replace(draft, path)
+        except BaseException:
+            os.unlink(draft)
+            raise
+
+
+def file_stamp(path: str | os.PathLike[str]) -> list[int]:
+    """Differs whenever the file has changed; empty for a missing file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return []
+    return [status.st_size, status.st_mtime_ns, status.st_ino]

@@ -1,0 +1,68 @@
+"""Append-only JSON Lines files that many processes share."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import time
+
+from reflect_tui.capture.home import open_private
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping
+    from typing import Any
+
+# After a line torn in mid-record, DuckDB's parser reads on into the next one. The fence is what it swallows instead.
+FENCE = b"\n#\n"
+LOCK_PATIENCE = 0.25
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+
+
+def encode_lines(records: Iterable[Mapping[str, Any]]) -> bytes:
+    # "replace" removes lone surrogates, for which DuckDB would drop the whole row.
+    return "".join([_encode(record) + "\n" for record in records]).encode("utf-8", "replace")
+
+
+def open_locked(path: str) -> int:
+    """Locks the file that is at `path` now: `forget` may replace it while we wait."""
+    give_up = time.monotonic() + LOCK_PATIENCE
+    while True:
+        descriptor = open_private(path, os.O_RDWR | os.O_APPEND)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if os.fstat(descriptor).st_nlink:
+                return descriptor
+        except BlockingIOError:
+            # A stopped process must not stall the agent, and one O_APPEND write is safe without the lock.
+            if time.monotonic() > give_up:
+                return descriptor
+            time.sleep(0.001)
+        os.close(descriptor)
+
+
+def append_lines(path: str, lines: bytes, durable: bool = False) -> None:
+    with open(open_locked(path), "ab") as file:
+        size = file.tell()
+        torn = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
+        file.write(FENCE + lines if torn else lines)
+        file.flush()
+        if durable:
+            os.fsync(file.fileno())
+
+
+def read_lines(path: str) -> Iterator[dict[str, Any]]:
+    """The readable records of a small file; a missing file has none."""
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace", newline="\n") as file:
+            for line in file:
+                try:
+                    record = json.loads(line)
+                except ValueError:
+                    continue
+                if isinstance(record, dict):
+                    yield record
+    except FileNotFoundError:
+        return

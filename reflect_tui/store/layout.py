@@ -1,0 +1,38 @@
+"""Which projects and sessions the spool holds."""
+
+import os
+from pathlib import Path
+
+from reflect_tui.capture.home import store_path
+from reflect_tui.capture.jsonl import read_lines
+from reflect_tui.capture.project import project_key
+
+
+def _entries(folder: str) -> list[str]:
+    try:
+        return sorted(entry.path for entry in os.scandir(folder) if not entry.name.startswith("."))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _files_in(folder: str) -> list[str]:
+    return [path for path in _entries(folder) if path.endswith(".jsonl")]
+
+
+def session_files(project: str | None = None) -> list[str]:
+    """One project's spool files or, with None, everyone's."""
+    folders = [store_path("spool", project_key(project))] if project else _entries(store_path("spool"))
+    return [path for folder in folders for path in _files_in(folder)]
+
+
+def known_projects() -> list[str]:
+    roots = []
+    for folder in _entries(store_path("spool")):
+        events = (event for path in _files_in(folder) for event in read_lines(path))
+        if root := next((event["project"] for event in events if isinstance(event.get("project"), str)), None):
+            roots.append(root)
+    return roots
+
+
+def cache_folder(project: str) -> Path:
+    return Path(store_path("cache", "projects", project_key(project)))

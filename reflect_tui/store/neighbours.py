@@ -1,0 +1,18 @@
+"""Which vectors lie close together."""
+
+import faiss
+import numpy as np
+from numpy.typing import NDArray
+
+
+def neighbours(
+    queries: NDArray[np.float32], among: NDArray[np.float32], most: int, floor: float
+) -> list[list[tuple[int, float]]]:
+    """For each query, the nearest rows of `among` as (row, cosine), best first and at least `floor`."""
+    if not len(queries) or not len(among):
+        return [[] for _ in queries]
+    cosines, rows = faiss.knn(queries, among, min(most, len(among)), metric=faiss.METRIC_INNER_PRODUCT)
+    return [
+        [(row, cosine) for row, cosine in zip(found, closeness, strict=True) if cosine >= floor]
+        for found, closeness in zip(rows.tolist(), cosines.tolist(), strict=True)
+    ]

@@ -1,0 +1,113 @@
+"""The records that pass between the store, the features and the interfaces."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Pane = Literal["learnings", "failures", "dissonance", "upkeep"]
+Bucket = Literal["do", "dont", "neutral"]
+Action = Literal["approve", "reject", "snooze", "dismiss", "retire", "guard", "unguard", "undo"]
+Note = tuple[str, str]  # a label and its plain text
+
+
+class Event(Struct, gc=False):
+    """One thing that happened in a session. `docs/storage.md` says what each type puts in each field."""
+
+    id: str
+    ts: float
+    type: str
+    agent: str = ""
+    session: str = ""
+    name: str = ""
+    target: str = ""
+    outcome: str = ""
+    text: str = ""
+    origin: str = ""
+    subagent: str = ""
+    data: dict[str, Any] | None = None
+
+
+class Sighting(Struct, kw_only=True, omit_defaults=True, gc=False):
+    """One occurrence of something worth reviewing."""
+
+    id: str  # the event's id, then `#suffix` where an event can hold several sightings
+    session: str
+    agent: str
+    ts: float
+    quote: str  # the captured words
+    span: tuple[int, int] | None = None  # the part of the quote to highlight
+    context: tuple[Note, ...] = ()  # shown with the quote, such as what the agent had just done
+    kind: str = ""
+    text: str = ""  # what the feature made of it: a proposed rule, an error signature
+    score: float = 0.0
+    facts: dict[str, Any] | None = None  # JSON values that only the owning feature reads
+
+
+class FileEdit(Struct, omit_defaults=True):
+    """A file's whole text before and after a change; None stands for no file."""
+
+    path: str
+    before: str | None
+    after: str | None
+    executable: bool = False
+
+
+class Item(Struct, kw_only=True, omit_defaults=True):
+    """Anything that can be approved or rejected."""
+
+    kind: str
+    text: str  # the rule that approval writes; empty where the user has to word one
+    score: float  # 0 to 1, comparable between projects
+    title: str = ""  # the line in a list, where that is not the rule itself
+    weak: bool = False  # listed only with --all
+    bucket: Bucket = "neutral"
+    conflicts_with: list[str] = []  # ids of items and rules that say otherwise
+    restates: str = ""  # id of the existing rule that this only repeats
+    suggested_targets: list[str] = []  # "global" or "skill:NAME", beside the default
+    notes: list[Note] = []  # shown above the evidence, such as a known fix
+    facts: dict[str, Any] = {}  # JSON values for briefs and the digest
+    evidence: list[Sighting] = []
+
+    # Set by the refresh, not by features.
+    id: str = ""
+    project: str = ""
+    pane: Pane = "learnings"
+    similar: list[str] = []
+    count: int = 0
+    sessions: int = 0
+    last_seen: float = 0.0
+    agents: list[str] = []
+
+
+class Rule(Struct, kw_only=True):
+    """One instruction in a rule file."""
+
+    id: str
+    text: str
+    file: str
+    line: int  # the first line, counted from 1
+    last_line: int
+    managed: bool  # inside our marked block
+    heading: str = ""
+
+
+class Decision(Struct, kw_only=True, omit_defaults=True):
+    """A line of the decision log. It stands alone, so that it outlives the cache."""
+
+    v: int
+    id: str
+    ts: float
+    action: Action
+    project: str
+    via: str  # where it was made: console, terminal, agent or script
+    batch: str  # decisions made with one key press are undone together
+    item: str = ""
+    pane: Pane = "learnings"
+    kind: str = ""
+    bucket: Bucket = "neutral"
+    text: str = ""
+    members: list[str] = []  # ids of the item's sightings
+    files: list[str] = []  # where the rule went
+    edits: list[FileEdit] = []
+    until: float = 0.0  # the end of a snooze
+    data: dict[str, Any] = {}
