@@ -1,0 +1,43 @@
+"""Reads the reports of compilers, linters, formatters and test runners."""
+
+from reflect_tui.capture.known_errors import Row
+
+_SOURCE = r"\.(?:go|c|cc|cpp|h|hpp|m|java|kt|swift|scala|zig|dart)"
+CODE: tuple[Row, ...] = (
+    ("compile error", ".go:", r"cannot use .*?(?:of (?:\w+ )?type|untyped) (\S+?)(?: constant)?\) (as \S+) value"),
+    ("compile error", "(typecheck)", r"\.go:\d+:\d+: (?!could not import)(.+?)(?:\) )?(?: \(typecheck\))?$"),
+    ("lint", ".go:", r"\.go:\d+(?::\d+)?: .* \((?!typecheck)([a-z][a-z0-9_]+)\)$"),
+    ("compile error", ".go:", r"\.go:\d+:\d+: (?!could not import)(.+)"),
+    ("lint", "* ", r"^\* (?!typecheck)([a-z][a-z0-9_]+): \d+$"),
+    ("compile error", "error ts|error cs|error[e", r"error[ \[]((?:TS|CS|E)\d+)\]?: (.+?)(?: \[\S+proj\])?$"),
+    ("lint", "clippy::|rust-clippy/", r"(?:clippy::|index\.html#)(?!all\b)([\w-]+)"),
+    ("compile error", ": error: |e: file:", rf"{_SOURCE}:\d+(?::\d+)?:? (?:error: )?(.+)"),
+    ("compile error", ".java:[", r"\.java:\[[\d,]+\] (.+)"),
+    ("compile error", ".py:|.pyi:", r"\.pyi?:\d+(?::\d+)?(?::| -) error: (.+)"),
+    ("lint", ".py:", r"\.py:\d+:\d+: ([A-Z]+\d{3,4})\b"),
+    ("lint", "[*] ", r"^([A-Z]+\d{3,4}) \[\*\]"),
+    ("lint", " error ", r"^\d+:\d+ +error .*  ([@\w/-]+)$"),
+    ("lint", "error: ", r"^\d+:\d+ +Error: .*  ([@\w/-]+)$"),
+    ("lint", " lint/", r":\d+ lint/\w+/(\w+)"),
+    ("lint", "eslint(|eslint-plugin-", r"eslint[\w-]*\(([\w/-]+)\)"),
+    ("lint", " sc1| sc2|[sc1|[sc2", r"\b(SC\d{4})\b"),
+    ("lint", " md0", r":\d+ (?:error )?(MD\d{3})"),
+    ("lint", ".rb:", r"\.rb:\d+:\d+: [CWE]: (?:\[\w+\] )?(\w+/\w+)"),
+    ("lint", " warning ", r"^\d+:\d+ +warning .*  ([@\w/-]+)$"),
+    ("not formatted", "code style issues|would reformat|would be reformatted|formatter would have printed", ""),
+    ("not formatted", "format issues found|not properly formatted|files were modified by this hook", ""),
+    ("not formatted", "diff in /", ""),
+    ("test failed", "--- fail: ", r"--- FAIL: ([^\s/]+)"),
+    ("test failed", "failed ", r"^FAILED \S+?::([^\s\[]+)"),
+    ("test failed", "... failed", r"^test (\S+) \.\.\. FAILED"),
+    ("test failed", " > ", r"^FAIL .*? > (.+)"),
+    ("test failed", "● ", r"^● (?!Console|Test suite)(.+)"),
+    ("test failed", "(fail) |✕ |not ok ", r"^(?:\(fail\)|✕|not ok \d+ -) (.+?)(?: [\[(][\d.]+ ?m?s[\])])?$"),
+    ("test failed", " › ", r"^\d+\) .*?:\d+ › (.+?)[ ─]*$"),
+    ("test failed", "fail: |error: test", r"^(?:FAIL|ERROR): (test\w+)"),
+    ("test failed", "___ ", r"^_{3,} ([\w.]+)\S* _{3,}$"),
+    ("test failed", "failed", r"^(?:Failed ([\w.]+) \[|(\w+ > .+) FAILED$)"),
+    ("test failed", "rspec ./", r"^rspec \S+ # (.+)"),
+    ("test failed", "fail", r"^FAIL\b(?!.*(?:setup|build) failed)(?!$)|\b[1-9]\d* (?:failed|failing|fail)\b"),
+    ("test failed", "failures", r"Failures: [1-9]|\b[1-9]\d* failures?\b"),
+)

@@ -1,0 +1,65 @@
+"""Cleans a tool's output, and finds the line that says what went wrong."""
+
+from __future__ import annotations
+
+import re
+
+MOST_CHARACTERS = 2000
+LONGEST_LINE = 400  # bounds the work of every pattern
+_CHATTER = ("exit code ", "npm warn", "npm notice", "hint:", "warning:", "debug", "at ", "$ ", "> ", "usage:")
+# Runners repeat that a step failed without saying why.
+_ECHOES = (
+    *("elifecycle", "task failed", "command failed", "exited with code", "exit status", "*** [", "script failed"),
+    *("complete log of this run", "error occurred", "failed to push some", "lifecycle script", "err_pnpm_recursive"),
+    *("npm error code", "npm err! code", "npm error path", "throw ", "0 errors", "build failed"),
+)
+_ALARMS = (
+    ("fatal", "panic", "error:", "exception:", "[rejected]", "err_", "[error]"),
+    ("error", "failed", "cannot", "can't", "could not", "unable", "invalid", "denied", "not found", "not permitted"),
+)
+
+
+def clean_lines(error: str) -> list[str]:
+    """The lines that hold text, without colours, the agent's tags or a task runner's `[name]` prefix."""
+    if len(error) > 2 * MOST_CHARACTERS:
+        error = f"{error[: MOST_CHARACTERS // 2]}\n{error[-MOST_CHARACTERS // 2 :]}"
+    if "\x1b" in error:
+        error = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", error)
+    error = error.replace("<tool_use_error>", "").replace("</tool_use_error>", "").replace("\ufeff", "")
+    lines = (_without_task(line.strip()) for line in error.splitlines())
+    return [line[:LONGEST_LINE] for line in lines if line]
+
+
+def _without_task(line: str) -> str:
+    task, found, rest = line.partition("] ")
+    return rest.lstrip() if found and task[:1] == "[" and task.islower() and " " not in task else line
+
+
+def is_chatter(line: str) -> bool:
+    low = line.lower()
+    return low.startswith(_CHATTER) or low == "error" or any(echo in low for echo in _ECHOES)
+
+
+def alarm_line(lines: list[str]) -> str:
+    """The line most likely to name the fault, if any sounds like one."""
+    if any(line.startswith("Traceback (most") for line in lines):
+        for line in reversed(lines):
+            if line.partition(":")[0].endswith(("Error", "Exception")) and " " not in line.partition(":")[0]:
+                return line
+    telling = [(line, line.lower()) for line in lines if not is_chatter(line)]
+    return next((line for words in _ALARMS for line, low in telling if any(word in low for word in words)), "")
+
+
+def general_form(line: str) -> str:
+    """The line without what changes from one run to the next: paths, addresses, ids and numbers."""
+    return " ".join(map(_general_word, line.split()))
+
+
+def _general_word(word: str) -> str:
+    core = word.strip("\"'`()[]{}<>,.:;")
+    if "/" in core or "\\" in core:
+        return word if core[0] == "@" else word.replace(core, "PATH")
+    digits = sum(map(str.isdigit, core))
+    if not digits or (core.isalnum() and core[0].isupper() and digits <= 5):  # TS2345 and E501 are names
+        return word
+    return word.replace(core, "N") if digits > 2 or core[0].isdigit() or ":" in core else word
