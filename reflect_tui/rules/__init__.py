@@ -1,0 +1,1 @@
+"""Reading and writing the rule files that agents load."""

@@ -1,0 +1,134 @@
+"""Finds the rules in a Markdown instruction file."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from reflect_tui.rules.wording import as_meant, instructs, is_label, is_rule, plain
+from reflect_tui.store.records import Rule
+
+START, END = "<!-- reflect:start -->", "<!-- reflect:end -->"
+HEADING_SEPARATOR = " > "
+
+_MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
+_BULLET = re.compile(r"\s*+(?:[-*+]|\d{1,9}[.)])[ \t]++(?=\S)")
+_TAG_LINE = re.compile(r"\s*+</?[A-Za-z][^<>]*+>\s*+")
+_CODE_OR_COMMENT = re.compile(r"(`[^`]*+`)|<!--.*?(?:-->|$)")
+_LISTS = ("bullet_list", "ordered_list")
+_LONGEST_PARAGRAPH = 500
+_LONGEST_LEAD_IN = 120
+
+
+class _Found(NamedTuple):
+    line: int
+    last_line: int
+    text: str
+    heading: str = ""
+    managed: bool = False
+
+
+def parse_rules(text: str, file: str) -> list[Rule]:
+    """The rules in file order. Their line ranges never overlap; `heading` runs from the section down to the lead-in."""
+    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    found = list(_managed(lines))
+    visible = _hand_written(lines, found)
+    tree = SyntaxTreeNode(_MARKDOWN.parse("\n".join(visible)))
+    for headings, blocks in _sections(tree.children):
+        found += _rules_in(blocks, headings)
+    seen: Counter[str] = Counter()
+    rules = []
+    for line, last_line, words, heading, managed in sorted(found):
+        while last_line > line and not managed and not visible[last_line - 1].strip():
+            last_line -= 1
+        seen[words] += 1
+        digest = hashlib.sha256(ascii((file, words, seen[words])).encode()).hexdigest()[:10]
+        rules.append(
+            Rule(id=digest, text=words, file=file, line=line, last_line=last_line, managed=managed, heading=heading)
+        )
+    return rules
+
+
+def _managed(lines: Sequence[str]) -> Iterator[_Found]:
+    """Read line by line, so that no stray fence or comment elsewhere can hide an approved rule."""
+    block: list[tuple[int, list[str]]] | None = None
+    for number, line in enumerate(lines, 1):
+        if line.strip() == START:
+            block = []
+        elif block is None:
+            continue
+        elif line.strip() == END:
+            yield from (_Found(first, first + len(rows) - 1, " ".join(rows), managed=True) for first, rows in block)
+            block = None
+        elif bullet := _BULLET.match(line):
+            block.append((number, [line[bullet.end() :].rstrip()]))
+        elif block and line[:1].isspace() and line.strip() and block[-1][0] + len(block[-1][1]) == number:
+            block[-1][1].append(line.strip())
+
+
+def _hand_written(lines: Sequence[str], managed: Sequence[_Found]) -> list[str]:
+    """The lines with front matter and managed rules blanked, and tags too: Markdown would swallow what follows one."""
+    hidden = {number for rule in managed for number in range(rule.line, rule.last_line + 1)}
+    if lines[0].rstrip() == "---" and re.match(r"[\w-]+:|#|---", "".join(lines[1:2])):
+        closer = next((number for number, line in enumerate(lines[1:], 2) if line.rstrip() == "---"), 0)
+        hidden.update(range(closer + 1))
+    return ["" if n in hidden or _TAG_LINE.fullmatch(line) else line for n, line in enumerate(lines, 1)]
+
+
+def _sections(blocks: Sequence[SyntaxTreeNode]) -> Iterator[tuple[list[str], list[SyntaxTreeNode]]]:
+    titled = sum(block.tag == "h1" for block in blocks) == 1
+    above: dict[str, str] = {}
+    body: list[SyntaxTreeNode] = []
+    for block in blocks:
+        if block.type == "heading":
+            yield list(above.values()), body
+            # A file's one title says nothing about its sections.
+            above = {tag: title for tag, title in above.items() if tag < block.tag and not (titled and tag == "h1")}
+            above[block.tag], body = plain(_text(block))[:_LONGEST_LEAD_IN], []
+        else:
+            body.append(block)
+    yield list(above.values()), body
+
+
+def _rules_in(blocks: Sequence[SyntaxTreeNode], context: list[str], bullet: bool = False) -> Iterator[_Found]:
+    lead_in: list[str] = []
+    for index, block in enumerate(blocks):
+        if block.type in _LISTS:
+            for item in block.children:
+                yield from _rules_of_item(item, context + lead_in)
+        elif block.type == "blockquote":
+            yield from _rules_in(block.children, context)
+        elif block.type == "paragraph":
+            text = _text(block)
+            before, _, last = plain(text).rpartition(". ")
+            leads = last.endswith((":", "：")) or is_label(text)
+            heads_list = index + 1 < len(blocks) and blocks[index + 1].type in _LISTS
+            listed = bullet and index == 0
+            lead_in = [last.rstrip(":： ")[-_LONGEST_LEAD_IN:]] if leads or listed else []
+            if leads and not instructs(before if heads_list else text, firmly=True):
+                continue
+            if is_rule(text, context, listed) and (listed or len(text) <= _LONGEST_PARAGRAPH):
+                yield _found(block, text, context)
+
+
+def _rules_of_item(item: SyntaxTreeNode, context: list[str]) -> Iterator[_Found]:
+    if any(child.type in _LISTS for child in item.children):
+        yield from _rules_in(item.children, context, bullet=True)
+        return
+    text = " ".join(_text(child) for child in item.children if child.type == "paragraph")
+    if is_rule(text, context, listed=True):
+        yield _found(item, text, context)
+
+
+def _found(node: SyntaxTreeNode, text: str, context: list[str]) -> _Found:
+    first, last = node.map or (0, 0)
+    return _Found(first + 1, last, as_meant(text, context), HEADING_SEPARATOR.join(context))
+
+
+def _text(node: SyntaxTreeNode) -> str:
+    joined = " ".join(line.strip() for line in node.children[0].content.split("\n"))
+    return re.sub(r"^\[(?:[ xX]|![A-Z]+)\]\s+", "", _CODE_OR_COMMENT.sub(r"\1", joined)).strip()
