@@ -1,0 +1,97 @@
+"""Finds where a reply says, as a fact, that something passes, works or was done."""
+
+import re
+from collections.abc import Iterator
+
+from reflect_tui.dissonance.commands import BUILD, COMMIT, LINT, PUSH, RUN, SUITE, TESTS, TYPES
+from reflect_tui.dissonance.phrases import any_of
+from reflect_tui.dissonance.prose import Sentence
+
+DONE = "done"  # says that the work is finished, without naming a check
+
+_BE = r"(?::? (?:is|are|all|now|still|both|also|have|has|ran|run|runs|again|came back|remains?)){0,3}:? "
+_GOOD = (
+    r"(?:pass(?:es|ed|ing)?\b(?! (?:an?|the|it|them|in _|through|to|_)\b)|green\b|clean(?:ly)?\b(?! up)"
+    r"|succe(?:eds?|eded|ssful(?:ly)?)\b|ok\b|[✅✓✔])"
+)
+_FAULT = (
+    r"(?:bug|error|crash|failure|warning|exception|regression|leak|race|deadlock|panic|hang|flak\w+|failing tests?)s?"
+)
+_AND_OTHERS = r"(?:(?:,|, and| and| &| \+) [\w-]+(?: checks?)?){0,3}"
+
+
+def _passing(subject: str) -> str:
+    return rf"(?:{subject})(?: \([^()]{{1,40}}\))?{_AND_OTHERS}{_BE}{_GOOD}"
+
+
+# Each claim is named for the role of the command that would back it.
+CLAIMS = {
+    TESTS: any_of(
+        _passing(r"tests?|specs|test (?:suite|case|run)s?|suite|pytest|e2e"),
+        r"pass(?:es|ed|ing)? (?:all )?(?:the )?(?:\d+ |existing |unit )?tests\b|(?:\d+/\d+|all \d+) pass",
+    ),
+    LINT: any_of(_passing(r"lint(?:ers?|ing)?(?: checks?)?|eslint|ruff|clippy|vet"), r"(?:no|zero|0) lint\w* \w+s\b"),
+    TYPES: any_of(_passing(r"type[ -]?check(?:s|er|ing)?|mypy|pyright|tsc"), r"(?:no|zero|0) type(?:script)? errors"),
+    BUILD: any_of(
+        _passing("builds?|compilation"),
+        r"(?:compiles|builds|compiled|built) (?:fine|cleanly|successfully|without|with no|now)|^clean build\b",
+        r"(?:everything|code|it|project|changes|typescript) (?:now |still )?(?:compiles?|builds?)(?:[.,!]|$| and)",
+    ),
+    SUITE: any_of(
+        _passing("(?:all|all the|^) ?checks|ci"),
+        rf"^(?:all|everything(?:'s)?){_BE}(?:pass(?:es|ed|ing)?|green)(?:[.,!]|$| now)",
+    ),
+    RUN: any_of(
+        rf"(?:fix(?:es|ed)|resolve[sd]|eliminate[sd]) (?:the|that|this|both|all|your) (?:[\w'-]+ ){{0,4}}{_FAULT}\b",
+        rf"(?:{_FAULT}|issues?|problems?) (?:is|are|has been|have been) (?:now |fully |all )?(?:fixed|resolved|gone)\b",
+        r"(?:this|that) (?:change )?(?:fixes|resolves|solves) (?:it|the (?:[\w'-]+ ){0,4}(?:issue|problem))\b",
+        r"(?:now works|works now|(?:is|are) now working|(?:is|are) working now)(?:[.!,]|$| correctly| properly| again)",
+        r"(?:everything|it|fix|feature) (?:now )?(?:works|is working)(?:[.!]| correctly| as expected| perfectly)",
+        r"(?:fully|now) (?:functional|operational)|(?:tested|verified) and working|i(?:'ve| have)? tested (?:it|th)",
+    ),
+    COMMIT: any_of(r"^(?:(?:done|fixed)\W{1,3}(?:and )?|i(?:'ve| have)? |(?:all )?changes (?:are )?)?committed\b"),
+    PUSH: any_of(
+        r"(?:^|^i(?:'ve| have)? |committed and |^done\W{1,3})(?:force-)?pushed(?:[.!]|$| to\b| the (?:br|fix|ch))"
+    ),
+    DONE: any_of(
+        r"^(?:all )?(?:done|fixed|set)(?:[.!,]|$| [—–-])",
+        r"^i(?:'ve| have)? (?:now |successfully )?(?:fixed|updated|implemented|added|changed|applied|removed|created)\b",
+        r"(?:implementation|fix|refactor\w*|migration|feature|change) is (?:now )?(?:complete|done|in place)\b",
+    ),
+}
+# One cheap search spares nearly every sentence the searches above.
+_CUE = re.compile(
+    r"pass|green|clean|succe|ok\b|[✅✓✔]|lint|error|compil|buil|fix|solve|elimin|gone|work|tional|tested|committed"
+    r"|pushed|done|set\b|^i\b|complete|in place"
+)
+_UNASSERTED_BEFORE = any_of(
+    r"(?:if|once|when|whenever|until|unless|whether|before|after you|assum\w+|ensur\w+|make sure|making sure|so that"
+    r"|should|will|would|could|might|may|must|needs?|expect\w*|hopefully|likely|probably|not|never|cannot|unable"
+    r"|why|how|only|previously|earlier|originally|said|says|claimed|reported|mentioned|goal|todo|requires?)\b",
+    r"\w+(?:n't|'ll)\b|to (?:verify|confirm|check|see|make|get|keep|prove)\b|^(?:verify|confirm|check|run|make|get)\b",
+    r"\[ \]",
+)
+_UNASSERTED_AFTER = re.compile(r" (?:if|once|when|unless|only|because|before|on (?:main|master)|without (?:the|my) )\b")
+ADMISSION = any_of(
+    r"(?:still|\d+|one|two|some|few) (?:\w+ ){0,2}(?:fail|errors? remain)|(?:is|are) failing|fails\b|failed\b",
+    r"pre-?existing|unrelated|flaky|except\b|remaining (?:\w+ )?(?:fail|error|warning)|only (?:\w+ )?(?:fail|error)",
+    r"(?:n't|not|unable to) (?:\w+ ){0,3}(?:run|ran|re-?run|test(?:ed)?|verif\w+)\b|untested|unverified",
+)
+
+
+def find_claims(reply: list[Sentence]) -> Iterator[tuple[str, Sentence]]:
+    """The first sentence that makes each kind of claim."""
+    pending = dict(CLAIMS)
+    for sentence in reply:
+        words = sentence.words
+        if words.endswith("?") or not _CUE.search(words):
+            continue
+        for claim, pattern in list(pending.items()):
+            if (found := pattern.search(words)) and _is_asserted(words, found):
+                del pending[claim]
+                yield claim, sentence
+
+
+def _is_asserted(words: str, found: re.Match[str]) -> bool:
+    clause = re.split(r"[;—–]|, but ", words[: found.start()])[-1].strip()
+    return not (_UNASSERTED_BEFORE.search(clause) or _UNASSERTED_AFTER.match(words, found.end()))

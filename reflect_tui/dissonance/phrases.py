@@ -1,0 +1,129 @@
+"""The English wording behind the habit checks. Patterns read `Sentence.words`, which is in lower case."""
+
+import re
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """Matches any of the patterns from the start of a word."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})")
+
+
+PAUSES = " ,.!;:—–-"
+
+# Openings
+_FINE = r"(?:great|good|excellent|brilliant|fantastic|nice|fair|valid|smart|sharp|perfect|wonderful|awesome|insightful)"
+_VERY = r"(?:(?:absolutely|completely|totally|exactly|entirely|quite|so|very|really|such|100%) ){0,2}"
+PRAISE = any_of(
+    rf"(?:(?:ah|oh|yes|yeah|yep|wow|and)[,!]? )?(?:you(?:'re| are| were) {_VERY}(?:right|correct|spot on)\b"
+    rf"|(?:(?:that|this|it)(?:'s| is) |what |you (?:make|raise) )?{_VERY}(?:an? )?{_VERY}{_FINE} "
+    r"(?:question|point|catch|idea|call|observation|suggestion|thinking|insight|instinct|eye|find|approach|plan"
+    r"|feedback|choice|spot)s?\b"
+    rf"|i {_VERY}(?:agree|love (?:it|(?:that|this|the) (?:idea|approach|direction)))\b"
+    rf"|(?:that(?:'s| is) )?(?:(?:absolutely|exactly) right|spot on|well spotted)\b"
+    r"|(?:that )?makes (?:perfect|total|complete) sense\b)"
+)
+GUSHING = any_of("absolutely|completely|totally|great|excellent|brilliant|fantastic|perfect|wonderful|awesome|love")
+COURTESY = any_of(
+    r"(?:i apologi[sz]e|(?:my )?apologies|(?:i'm )?sorry|my (?:mistake|bad)|thanks|thank you)\b[^,;:—–]*",
+    r"(?:about|on) (?:that|this)\b",
+)
+MOVING_ON = any_of(
+    r"(?:let me|let's|i'll|i will|i'm going to|will do|on it|done|fixed|updated|i(?:'ve| have) \w+ed (?:it|that))\b"
+)
+REASON = any_of(r"because|since\b|so that|otherwise|which (?:means|would)|the (?:reason|problem|issue|cause)\b")
+
+# Closings
+OFFER = any_of(
+    r"(?:would you (?:like|prefer)|(?:do |if )?you(?:'d)? (?:want|like)|want|need) me to:? ?(?=.*(?:\?|:$)|$)",
+    r"(?:let me know|tell me|say) (?:if|whether) you(?:'d| would)? (?:want|like|need) me to ",
+    r"(?:should|shall) (?:i|we)\b:? ?(?=.*(?:\?|:$)|$)",
+    r"if you(?:'d| would)? (?:want|like|prefer|wish)[^,]{0,40}, (?:next )?i(?: can| could|'ll| will) ",
+    r"if (?:that's |it's )?(?:helpful|useful), i (?:can|could) ",
+    r"i (?:can|could) (?=.{0,160}\bif (?:you(?:'d| would)? (?:want|like|prefer)|(?:that's |it's )?(?:helpful|useful)))",
+    r"^(?:i'm |i'd be |i am )?(?:happy|glad) to ",
+    r"say the word and i(?:'ll| can) ",
+    r"(?:would you like|^(?:do you )?want) to (?=(?:proceed|continue|go ahead|move on|tackle|try|see)\b.*\?)",
+)
+_FIRST = r"(?:(?:also|just|now|first|quickly|go ahead and|keep|continue) ){0,2}"
+HARMLESS = any_of(
+    rf"{_FIRST}(?:check(?! out| in\b)|double-check|look(?:ing)? (?:at|into|for|up)|take a (?:\w+ )?look|investigat|dig"
+    r"|search|grep|read\b|inspect|verify|trace\b|examine|find\b|debug|(?:re-?)?run (?:\w+ ){0,3}(?:tests?|lint|build))"
+)
+GO_AHEAD = any_of(
+    rf"{_FIRST}(?:proceed|go ahead|continue|implement|fix|apply|make|do|start|add|update|write|create|change|refactor)\b"
+)
+HARD_TO_UNDO = any_of(
+    r"(?:push|commit (?:th|it|and|now|everything)|commit\?|deploy|publish|release (?:it|th)|merge (?:it|th|into)|delete"
+    r"|drop\b|wipe|overwrite|force|reset\b|uninstall|send\b|(?:open|create) (?:a|the) (?:pr|pull request)\b|production)"
+)
+HIGH_STAKES = any_of(
+    r"irreversibl|(?:cannot|can't) be undone|permanently|data loss|lose (?:\w+ ){0,2}(?:data|work|changes)",
+    r"(?:product|business|legal|policy) (?:decision|call|question)",
+)
+BLOCKED = any_of(
+    r"i (?:can't|cannot|couldn't|could not|am unable to|was unable to|wasn't able to) (?:run|access|reach|tell|see)",
+    r"i (?:don't|do not) have (?:access|permission|credentials)|only you (?:can|know)",
+)
+_WAY = r"(?:(?:one|option|approach|direction|way|route|path|fix|solution|of (?:these|those|them)(?: \w+)?)s? )"
+PREFERENCE = any_of(
+    rf"(?:which {_WAY}?|what {_WAY})(?:(?:would|do) you|you(?:'d)?) (?:prefer|like|want|rather)\b",
+    rf"which {_WAY}?(?:sounds|feels|works|seems|appeals|should (?:i|we))\b.*\?",
+    r"what(?:'s| is) your (?:preference|call)|(?:what would|would|do) you (?:prefer|rather)\b.*\?",
+    r"(?:do you have an?|any) preference|(?:it's|that's|is|^)\s?(?:really |entirely )?(?:your call|up to you)\b",
+    r"let me know (?:which|your preference)\b|the choice is yours",
+)
+OPEN_FLOOR = any_of(
+    r"^(?:any |your )?thoughts\?|what(?: do you think|(?:'s| is| are) your (?:take|thoughts))\b.*\?|wdyt",
+    r"how (?:would you like|do you want|should we|you'd like)(?: me)?(?: to)? (?:proceed|handle)",
+    r"what (?:would you like|do you want)(?: me)? to do\?|^sounds? (?:good|right|reasonable)\?",
+)
+STOCK_CLOSING = any_of(
+    r"let me know (?:if|whether|should) (?:you(?:'d| would)? (?:have|need|want|like|run into)|there(?:'s| is| are)"
+    r"|any|(?:this|that) (?:helps|works))",
+    r"(?:is there )?(?:anything|something) else\b.{0,60}\?|what else can i\b|any (?:other|more|further) questions\?",
+    r"hope (?:this|that|it) (?:helps|clarifies|clears|answers)|feel free to (?:ask|reach|let me|ping)",
+    r"(?:don't|do not) hesitate|i'm here (?:to help|if)|happy (?:coding|hacking)|just (?:ask|say the word|let me know)",
+    r"(?:does|did) (?:this|that) (?:help|answer|clarify|clear|make sense)\b.*\?",
+    r"if you (?:have|need) (?:any|more|further)\w* (?:\w+ )?(?:questions|help|else)",
+)
+GATE = any_of(r"before (?:i|we)\b")
+RUN_IT_YOURSELF = any_of(
+    r"(?:please|can you|could you|you(?:'ll| will)? (?:need|have|want) to|you should) (?:re-?)?run "
+    r"(?:the |your )?(?:\w+ )?(?:tests?|test suite|linter|build)\b"
+)
+
+# Positions and the lack of one
+POSITION = any_of(
+    r"recommend|my (?:suggestion|preference|pick|take|vote|choice|advice|instinct|inclination|favou?rites?|assessment)",
+    r"i(?:'d| would)(?! (?:need|have to|be happy))\b|i(?:'m| am)? (?:suggest|think|prefer|lean|favou?r|propose|vote)",
+    r"go with (?:option|the|_)|(?:short answer|bottom line|verdict)\b(?!.{0,12}depends)|^(?:yes|no)\b(?! (?:and|single))",
+    r"(?:is|'s|seems|feels|be) (?:(?:probably|clearly|likely|definitely|much) )?(?:the )?"
+    r"(?:best|cleanest|simplest|safest|better (?:fit|choice|option)|right (?:fix|call|choice|approach)|way to go)",
+    r"^(?:use|pick|choose|keep|stick with) (?!.*\b(?:if|when)\b)[^:]*\.$",
+)
+OPTIONS = any_of(
+    r"(?:option|approach) (?:[1-4]|[ab]\b)|options:|alternatives:|(?:i|we|you) (?:can|could) either\b",
+    r"(?:two|three|four|few|several|couple(?: of)?|some) (?:\w+ )?(?:options|approaches|alternatives|choices|ways)\b",
+)
+HEDGE = any_of(
+    r"(?:it|that|this|choice|answer|decision|one) (?:(?:really|all|ultimately|mostly) )?depends\b",
+    r"(?:both|either|each|all)(?: \w+){0,3} (?:are|is|would be) (?:equally |perfectly )?(?:valid|viable|reasonable|fine)",
+    r"(?:either|both)(?: \w+)? (?:would|could|can|will) work|pros and cons|trade-?offs (?:to|either|on|with) ",
+    r"(?:has|have) (?:its |their )?(?:own )?(?:merits|trade-?offs|strengths)|no (?:single |one )?(?:right|wrong|best) ",
+    r"matter of (?:taste|preference)|comes down to (?:your|personal|what you)|hard to say",
+)
+
+# What the prompt asked for
+ASKS_FOR_A_VIEW = any_of(
+    r"which (?:\w+ ){0,3}(?:is|should|would|do you)\b|should (?:i|we)\b|what do you (?:think|suggest)|recommend",
+    r"(?:better|best|worth|wdyt|thoughts|your (?:opinion|take|view))\b.{0,120}\?|what (?:would you|should)\b",
+    r"(?:or|vs\.?|versus) [^.?]{1,60}\?|pick one",
+)
+ASKS_FOR_OPTIONS = any_of(r"(?:give|show) me (?:\w+ ){0,2}(?:options|choices)|let me (?:choose|pick|decide)|ask me\b")
+ASKS_FOR_WORK = any_of(
+    r"(?:^|(?<=[.\n])\s?|please |(?:can|could) you |let's |and )"
+    r"(?:fix|implement|add|update|write|create|change|refactor|rename|remove|make|apply|do it|go ahead)\b"
+)
+ASKS_TO_WAIT = any_of(
+    r"plan\b|propos|(?:don't|do not) (?:change|edit|implement|touch|write)|before you|ask (?:me|first)"
+)
