@@ -26,8 +26,9 @@ def clean_lines(error: str) -> list[str]:
     if "\x1b" in error:
         error = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", error)
     error = error.replace("<tool_use_error>", "").replace("</tool_use_error>", "").replace("\ufeff", "")
-    lines = (_without_task(line.strip()) for line in error.splitlines())
-    return [line[:LONGEST_LINE] for line in lines if line]
+    text = "\n".join(filter(None, (_without_task(line.strip()) for line in error.splitlines())))
+    # rustc and ruff put the place under the message.
+    return [line[:LONGEST_LINE] for line in text.replace("\n--> ", " --> ").splitlines()]
 
 
 def _without_task(line: str) -> str:

@@ -21,6 +21,7 @@ FILTERS = frozenset({"head", "tail", "cat", "tee", "sort", "uniq", "wc", "cut", 
 SEARCHES = frozenset({"grep", "egrep", "fgrep", "rg", "ag", "git grep", "which", "type", "command", "pgrep"}) | {
     *("lsof", "test", "[", "[[", "ls", "find", "fd", "pkill", "git check-ignore", "git config")
 }
+READ_ONLY = SEARCHES | FILTERS | {"nl", "stat", "diff", "cmp", "git diff", "git show", "git log", "git status"}
 _WITH_SUBCOMMANDS = frozenset({"git", "gh", "go", "cargo", "npm", "pnpm", "yarn", "bun", "deno", "uv", "pip"}) | {
     *("pip3", "poetry", "docker", "kubectl", "dotnet", "mvn", "mvnw", "gradle", "gradlew", "make", "just", "mise"),
     *("task", "terraform", "brew", "apt", "apt-get", "bundle", "gem", "composer", "swift", "aws", "gcloud", "helm"),

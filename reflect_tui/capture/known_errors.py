@@ -78,12 +78,14 @@ SETUP: tuple[Row, ...] = (
     ("certificate refused", "certificate verify failed|self-signed certificate|x509: |local issuer certificate", ""),
     ("disk full", "no space left on device", ""),
     ("out of memory", "heap out of memory|outofmemoryerror|cannot allocate memory|cuda out of memory", ""),
-    ("needs a terminal", "not a tty|not a terminal|no_tty|could not open a new tty|eof when reading a line", ""),
     ("unquoted glob", "no matches found: ", ""),
     ("reserved shell variable", "read-only variable: ", r"variable: (\w+)"),
     ("shell syntax", "parse error near|near unexpected token|looking for matching|bad substitution|: unmatched ", ""),
     ("timed out", "command timed out|exit code 124|terminated command after exceeding timeout", ""),
 )
+
+# Believed only from the shell or a command in the line. A program's own missing file is that program's fault.
+MISSING_PATH: tuple[Row, ...] = (("missing path", "no such file or directory|cannot find the path", ""),)
 
 # Believed only when no test, compiler or linter has reported: their logs mention such things in passing.
 GENERAL: tuple[Row, ...] = (
@@ -109,18 +111,18 @@ GENERAL: tuple[Row, ...] = (
     ("unknown json field", "unknown json field", ""),
     ("no tests found", "no tests found|no test files found|no tests ran", ""),
     ("connection refused", "econnrefused|connection refused|failed to connect to|couldn't connect to server", ""),
+    ("needs a terminal", "not a tty|not a terminal|no_tty|could not open a new tty|eof when reading a line", ""),
     ("rate limited", "rate limit exceeded|too many requests", ""),
     ("wrong directory", "could not find `cargo.toml`|go.mod file not found|cannot find main module", ""),
     ("wrong directory", "could not read package.json|no_importer_manifest|no_pkg_manifest|no `pyproject.toml`", ""),
     ("wrong directory", "no configuration file provided|no makefile found|there is no pom|msb1003", ""),
     ("wrong directory", "directory not found|does not contain main module|can't cd to", ""),
     ("wrong directory", "cd:", r"(?i)\bcd:.*no such file"),
-    ("missing path", "no such file or directory|cannot find the path|cannot find path", ""),
     ("not executable", "permission denied", r"(?i)(?:sh|\(eval\)): ?(?:line )?\d*:? (?:\S+: )?permission denied"),
     (
         "unknown option",
         "unknown option|unknown flag|unrecognized |invalid option|illegal option|unexpected argument|"
         "no such option|provided but not defined|unknown switch|unknown shorthand",
-        r"(?i)(?:option|flag|argument|defined|switch)s?[:\s]+(?:-- )?[`'\"]?(-{0,2}\w[\w-]*)",
+        r"(?i)(?:option|flag(?! provided)|argument|defined|switch)s?[:\s]+(?:-- )?[`'\"]?(-{0,2}\w[\w-]*)",
     ),
 )

@@ -7,11 +7,13 @@ import zlib
 
 from reflect_tui.capture.code_errors import CODE
 from reflect_tui.capture.error_text import alarm_line, clean_lines, general_form, is_chatter
-from reflect_tui.capture.invocation import FILTERS, SCAFFOLDING, SEARCHES, action, commands, working
-from reflect_tui.capture.known_errors import AGENT, GENERAL, OTHER_TOOLS, SETUP, Row
+from reflect_tui.capture.invocation import READ_ONLY, SCAFFOLDING, SEARCHES, action, commands, unwrapped, working
+from reflect_tui.capture.known_errors import AGENT, GENERAL, MISSING_PATH, OTHER_TOOLS, SETUP, Row
 
 Diagnosis = tuple[str, str, str]  # the cause, the name that splits it, and the line that shows it
 LONGEST_SIGNATURE = 160
+_SHELLS = ("(eval)", "zsh", "bash", "sh", "dash")
+_ALSO_COMPLAINTS = ("fatal:", "error:", "Command timed out")
 # Programs whose exit status is an answer, not a fault.
 _ANSWERS = {
     **dict.fromkeys(("diff", "cmp", "git diff"), "files differ"),
@@ -57,21 +59,19 @@ def _diagnose_tool(tool: str, lines: list[str]) -> Diagnosis:
 
 
 def _diagnose_command(argvs: list[list[str]], lines: list[str]) -> Diagnosis:
-    actions = [action(argv) for argv in argvs]
+    actions = [action(argv) for argv in argvs if argv[0] not in SCAFFOLDING]
     doing = action(working(argvs)[-1]) if argvs else "shell"
-    if actions and all(name in SEARCHES | FILTERS | SCAFFOLDING or name in _ANSWERS for name in actions):
-        # These print files, which may hold any text. Only complaints by them or by the shell count.
-        speakers = (*(f"{name}:" for name in actions), "(eval):", "zsh:", "bash:", "sh:", "/", "fatal:", "error")
-        lines = [line for line in lines if line.startswith(speakers) or "timed out" in line[:20]]
+    reading = bool(actions) and READ_ONLY.issuperset(actions)
+    if reading:  # what they print may hold any text, so only complaints count
+        lines = [line for line in lines if _is_complaint(line, argvs) or line.startswith(_ALSO_COMPLAINTS)]
     found = match(SETUP, lines) or match(CODE, lines) or match(GENERAL, lines)
-    if found:
+    if found := found or match(MISSING_PATH, [line for line in lines if _is_complaint(line, argvs)]):
         return _refined(found, argvs, doing, lines)
     line = alarm_line(lines)
-    last = next((name for name in reversed(actions) if name not in SCAFFOLDING), "")
-    if not line and (last in SEARCHES or SEARCHES.issuperset(actions[:1] or [""])):
-        return "no match", "", ""
-    if not line and doing in _ANSWERS:
+    if not line and doing in _ANSWERS and actions[-1] not in SEARCHES:
         return _ANSWERS[doing], "", ""
+    if not line and ((reading and not lines) or SEARCHES.intersection(actions[-1:])):
+        return "no match", "", ""
     if status := re.search(r"\(HTTP (\d{3})\)|HTTP (\d{3}):", "\n".join(lines)) if doing[:3] == "gh " else None:
         return "http error", f"{doing}: {status[1] or status[2]}", line
     if line:
@@ -80,13 +80,23 @@ def _diagnose_command(argvs: list[list[str]], lines: list[str]) -> Diagnosis:
     return "failed", _fingerprinted(doing, said), said[-1] if said else ""
 
 
+def _speaker(line: str) -> str:
+    return line.partition(":")[0].rpartition("/")[2]
+
+
+def _is_complaint(line: str, argvs: list[list[str]]) -> bool:
+    """Whether the shell or one of the commands signed the line, as in `ls: ...`."""
+    speaker = _speaker(line)
+    return speaker in _SHELLS or any(speaker == unwrapped(argv)[0] for argv in argvs)
+
+
 def _refined(found: Diagnosis, argvs: list[list[str]], doing: str, lines: list[str]) -> Diagnosis:
     """Adds what only the command can tell."""
     cause, name, line = found
     if cause == "command not found":
         return cause, name.rpartition("/")[2], line
     if cause == "compile error":
-        return cause, general_form(name), line
+        return cause, name if "import" in name or "module" in name else general_form(name), line
     if cause == "test failed" and not name:
         return cause, _fingerprinted(doing, lines), line
     if cause == "unknown option":
@@ -95,6 +105,12 @@ def _refined(found: Diagnosis, argvs: list[list[str]], doing: str, lines: list[s
         return cause, doing, line
     if cause == "missing path" and any(_lost(argv, line) for argv in argvs):
         return "wrong directory", "", line
+    if (
+        cause == "missing path"
+        and _speaker(line) in _SHELLS
+        and not any(word in line.replace(":", " ").split() for argv in argvs for word in argv)
+    ):
+        return "missing folder", "", line  # no program ran: the shell could not open a redirection
     return found
 
 

@@ -40,7 +40,13 @@ CAUSES = {
     ),
     "file too large": Cause("call", "File too large to read whole", "Search large files, or read them by line range."),
     "file not found": Cause("call", "File does not exist", "Find a file by search before opening a guessed path."),
-    "missing path": Cause("call", "Command given a path that does not exist"),
+    "missing path": Cause(
+        "call", "Command given a path that does not exist", "List a folder before using a guessed path in it."
+    ),
+    "missing folder": Cause(
+        "call", "Output redirected into a missing folder", "Create a folder with `mkdir -p` before writing into it."
+    ),
+    "shell syntax": Cause("call", "The shell could not parse the command"),
     "read a directory": Cause("call", "Directory read as a file", "List a directory, then read the files in it."),
     "unknown subagent": Cause("call", "Unknown subagent type", "Use a subagent's full listed name, prefix included."),
     "unknown skill": Cause("call", "Unknown skill", "Use a skill's full listed name, prefix included."),
@@ -99,8 +105,12 @@ CAUSES = {
 
 
 def cause_of(signature: str) -> Cause:
-    label = signature.partition(": ")[0]
+    label = label_of(signature)
     return CAUSES.get(label) or Cause("call", f"{label.capitalize()}: {{}}")
+
+
+def label_of(signature: str) -> str:
+    return signature.partition(": ")[0]
 
 
 def name_in(signature: str) -> str:
