@@ -1,0 +1,1 @@
+"""Imports what the agents have kept of past sessions into the spool."""
