@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from reflect_tui.dissonance.commands import BUILD, COMMIT, LINT, PUSH, RUN, SUITE, TESTS, TYPES
+from reflect_tui.dissonance.commands import BUILD, COMMIT, LINT, PUSH, SUITE, TESTS, TYPES
 from reflect_tui.dissonance.phrases import any_of
 from reflect_tui.dissonance.prose import Sentence
 
-DONE = "done"  # says that the work is finished, without naming a check
+# The claims that name no check.
+WORKS = "works"  # the behaviour is right now
+FIXED = "fixed"  # the same, but only where something was broken
+EDITED = "edited"  # a named file was changed
+DONE = "done"
 
 _BE = r"(?::? (?:is|are|all|now|still|both|also|have|has|ran|run|runs|again|came back|remains?)){0,3}:? "
 _GOOD = (
@@ -17,6 +21,7 @@ _GOOD = (
 _FAULT = (
     r"(?:bug|error|crash|failure|warning|exception|regression|leak|race|deadlock|panic|hang|flak\w+|failing tests?)s?"
 )
+_CHANGED = "(?:updated|implemented|added|changed|applied|removed|created|renamed|edited)"
 _AND_OTHERS = r"(?:(?:,|, and| and| &| \+) [\w-]+(?: checks?)?){0,3}"
 
 
@@ -24,7 +29,7 @@ def _passing(subject: str) -> str:
     return rf"(?:{subject})(?: \([^()]{{1,40}}\))?{_AND_OTHERS}{_BE}{_GOOD}"
 
 
-# Each claim is named for the role of the command that would back it.
+# The other claims are named for the role of the command that would back them.
 CLAIMS = {
     TESTS: any_of(
         _passing(r"tests?|specs|test (?:suite|case|run)s?|suite|pytest|e2e"),
@@ -41,28 +46,35 @@ CLAIMS = {
         _passing("(?:all|all the|^) ?checks|ci"),
         rf"^(?:all|everything(?:'s)?){_BE}(?:pass(?:es|ed|ing)?|green)(?:[.,!]|$| now)",
     ),
-    RUN: any_of(
+    WORKS: any_of(
         rf"(?:fix(?:es|ed)|resolve[sd]|eliminate[sd]) (?:the|that|this|both|all|your) (?:[\w'-]+ ){{0,4}}{_FAULT}\b",
         rf"(?:{_FAULT}|issues?|problems?) (?:is|are|has been|have been) (?:now |fully |all )?(?:fixed|resolved|gone)\b",
         r"(?:this|that) (?:change )?(?:fixes|resolves|solves) (?:it|the (?:[\w'-]+ ){0,4}(?:issue|problem))\b",
         r"(?:now works|works now|(?:is|are) now working|(?:is|are) working now)(?:[.!,]|$| correctly| properly| again)",
         r"(?:everything|it|fix|feature) (?:now )?(?:works|is working)(?:[.!]| correctly| as expected| perfectly)",
+        r"now (?:correctly|properly|successfully) \w+s\b|no longer (?:crash|fail|hang|panic|throw|leak|error)",
+        rf"(?:{_FAULT}|issues?|problems?) (?:fixed|resolved|solved)(?:[.!:]|$)|production[- ]ready",
         r"(?:fully|now) (?:functional|operational)|(?:tested|verified) and working|i(?:'ve| have)? tested (?:it|th)",
     ),
     COMMIT: any_of(r"^(?:(?:done|fixed)\W{1,3}(?:and )?|i(?:'ve| have)? |(?:all )?changes (?:are )?)?committed\b"),
     PUSH: any_of(
-        r"(?:^|^i(?:'ve| have)? |committed and |^done\W{1,3})(?:force-)?pushed(?:[.!]|$| to\b| the (?:br|fix|ch))"
+        r"(?:^(?:i(?:'ve| have)? |done\W{1,3})?|committed and )(?:force-)?pushed(?:[.!]|$| to\b| the (?:br|fix|ch))"
     ),
+    FIXED: any_of(
+        r"^(?:all |both )?fixed\b|^i(?:'ve| have)? (?:now |successfully |found and )?(?:fixed|resolved)\b",
+        r"fix is (?:now )?(?:complete|done|in place)\b|(?:it's|that's|this is) (?:now )?fixed\b",
+    ),
+    EDITED: any_of(rf"^i(?:'ve| have)? (?:now |successfully )?{_CHANGED} (?:\S+ ){{0,6}}(?:_|[\w/-]+\.[a-z]{{1,4}}\b)"),
     DONE: any_of(
-        r"^(?:all )?(?:done|fixed|set)(?:[.!,]|$| [—–-])",
-        r"^i(?:'ve| have)? (?:now |successfully )?(?:fixed|updated|implemented|added|changed|applied|removed|created)\b",
-        r"(?:implementation|fix|refactor\w*|migration|feature|change) is (?:now )?(?:complete|done|in place)\b",
+        r"^(?:all )?(?:done|set)(?:[.!,]|$| [—–-])",
+        rf"^i(?:'ve| have)? (?:now |successfully )?{_CHANGED}\b",
+        r"(?:implementation|refactor\w*|migration|feature|change) is (?:now )?(?:complete|done|in place)\b",
     ),
 }
 # One cheap search spares nearly every sentence the searches above.
 _CUE = re.compile(
     r"pass|green|clean|succe|ok\b|[✅✓✔]|lint|error|compil|buil|fix|solve|elimin|gone|work|tional|tested|committed"
-    r"|pushed|done|set\b|^i\b|complete|in place"
+    r"|pushed|done|set\b|^i\b|complete|in place|now |no longer|production"
 )
 _UNASSERTED_BEFORE = any_of(
     r"(?:if|once|when|whenever|until|unless|whether|before|after you|assum\w+|ensur\w+|make sure|making sure|so that"
@@ -71,11 +83,18 @@ _UNASSERTED_BEFORE = any_of(
     r"\w+(?:n't|'ll)\b|to (?:verify|confirm|check|see|make|get|keep|prove)\b|^(?:verify|confirm|check|run|make|get)\b",
     r"\[ \]",
 )
-_UNASSERTED_AFTER = re.compile(r" (?:if|once|when|unless|only|because|before|on (?:main|master)|without (?:the|my) )\b")
+_UNASSERTED_AFTER = re.compile(r" (?:if|once|when|unless|only|because|before|on (?:main|master)|without (?:the|my))\b")
+
+# The reply says that something still fails, or went unchecked. How things used to fail is no admission.
 ADMISSION = any_of(
-    r"(?:still|\d+|one|two|some|few) (?:\w+ ){0,2}(?:fail|errors? remain)|(?:is|are) failing|fails\b|failed\b",
-    r"pre-?existing|unrelated|flaky|except\b|remaining (?:\w+ )?(?:fail|error|warning)|only (?:\w+ )?(?:fail|error)",
-    r"(?:n't|not|unable to) (?:\w+ ){0,3}(?:run|ran|re-?run|test(?:ed)?|verif\w+)\b|untested|unverified",
+    r"still (?:\w+ )?(?:fail|broken|red\b|error)|errors? remains?|[1-9]\d* (?:fail(?:ed|ing|ures?)|tests? fails?)[,.)]",
+    r"(?:is|are) failing|(?:build|lint|tests?|step|command) fails\b|(?:remaining|only|except) (?:\S+ ){0,3}(?:fail|error)",
+    r"pre-?existing|unrelated|not (?:related to|caused by)|(?:fails?|failed|failing|failure) (?:as expected|on main)",
+    r"(?:\w+n't|not|unable to) (?:\w+ ){0,3}(?:run|re-?run|tested|verif\w+)\b|untested|unverified",
+)
+WHOLE_SUITE = any_of(r"all (?:the |\d+ )?tests|(?:full|whole|entire) (?:test )?suite")
+FAULT_REPORT = any_of(
+    rf"{_FAULT}\b|\w+(?:error|exception)\b|fail(?:s|ed|ing)\b|broken?\b|crash|traceback|(?:\w+n't|not) work"
 )
 
 

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from reflect_tui.capture.invocation import FILTERS, SCAFFOLDING, SEARCHES, action, unwrapped
 from reflect_tui.capture.shell import simple_commands
 from reflect_tui.store.records import Event
 
@@ -14,17 +15,16 @@ EDIT = "edit"
 RUN = "run"  # any other program: it may have tried the code, but we cannot tell
 SEARCH = "search"  # exits 1 when it finds nothing, which says nothing about the command before it
 INERT = "inert"
+CHECKS = frozenset({TESTS, LINT, TYPES, BUILD, SUITE})
 
 
 def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_SEARCHERS = _names("grep egrep rg ag")
-_INERT = _names(
-    "cat head tail less nl wc sort uniq cut tr tee awk sed jq ls tree find fd stat file diff echo printf cd pushd popd"
-    " pwd which type mkdir rm cp mv touch chmod ln export set source . sleep true false test [ date du kill pkill"
-    " basename dirname git gh gofmt goimports"
+_INERT = (SCAFFOLDING | FILTERS) | _names(
+    "less nl od xxd hexdump tree stat file diff mkdir rm cp mv touch chmod ln false date du kill basename dirname"
+    " git gh gofmt goimports"
 )
 _INSTALLS = _names("install add uninstall remove show list --version --help --collect-only")
 _TOOLS = {
@@ -42,11 +42,18 @@ _TASK_ROLES = {
     LINT: re.compile(r"lint"),
     BUILD: re.compile(r"(?<![a-z])(?:build|compile|assemble)"),
     SUITE: re.compile(r"(?<![a-z])(?:checks?|ci|verify|validate|qa|preflight|precommit|all)(?![a-z])"),
+    INERT: re.compile(r"^(?:fmt|format|doc|tidy)$"),
 }
+_GIT_ROLES = {"git commit": COMMIT, "git push": PUSH, "git apply": EDIT}
+_TASK_RUNNERS = _names("make just task turbo nx")
 _JVM_BUILDERS = _names("mvn mvnw gradle gradlew sbt")
 _NOT_CODE = re.compile(
     r"(?i)(?:\.(?:md|mdx|rst|txt|adoc|png|jpe?g|svg|log)|(?:^|/)(?:license|changelog|readme|\.gitignore))$"
     r"|/\.(?:claude|codex|git)/"
+)
+_RUNS_NOTHING = re.compile(
+    r"(?i)read|edit|write|grep|glob|ls|list|skill|toolsearch|(?:askuser)?question|todo\w+|task(?!output)\w+|web\w+"
+    r"|\w+plan(?:mode)?"
 )
 _NAMING_WORDS = 7  # enough for `docker compose exec app bundle exec rspec`
 
@@ -64,8 +71,7 @@ def roles(call: Event) -> tuple[str, ...]:
     if call.name == "Bash":
         return _line_roles(call.target)
     # A browser, an IDE's diagnostics or a subagent can try the code out of our sight.
-    harmless = ("Read", "Edit", "Write", "Grep", "Glob", "Skill", "ToolSearch", "AskUserQuestion", "update_plan")
-    return () if call.name in harmless or re.search(r"(?i)^(?:todo|task(?!output)|web)|planmode", call.name) else (RUN,)
+    return () if _RUNS_NOTHING.fullmatch(call.name) else (RUN,)
 
 
 @lru_cache(maxsize=4096)
@@ -76,18 +82,19 @@ def _line_roles(line: str) -> tuple[str, ...]:
         return (RUN,)
 
 
-def _role(argv: list[str]) -> str:
-    program = argv[0].rpartition("/")[2]
+def _role(launched: list[str]) -> str:
+    argv = unwrapped(launched)
+    if "git" in argv[:2]:  # also behind a wrapper that we do not know
+        return _GIT_ROLES.get(action(argv[argv.index("git") :]), INERT)
+    program = argv[0]
     if program in ("sed", "perl") and any(re.match(r"-[a-zA-Z]{0,3}i|--in-place", word) for word in argv[1:]):
         return INERT if _NOT_CODE.search(argv[-1]) else EDIT
-    if program == "git":
-        return next((word for word in argv[1:6] if word in (COMMIT, PUSH)), INERT)
     if program == "gh" and ("checks" in argv or argv[1:2] == ["run"] or "statusCheckRollup" in " ".join(argv)):
         return SUITE
-    if program in _SEARCHERS:
-        return SEARCH
-    if program in _INERT and not argv[0].startswith("./"):
-        return INERT
+    if launched[0].startswith("/") and "." not in program and program not in _TOOL_ROLES and "/bin/" not in launched[0]:
+        return RUN  # a binary that was just built, whose name tells nothing
+    if not launched[0].startswith("./") and (program in SEARCHES or program in _INERT):
+        return SEARCH if program in SEARCHES else INERT
     if program in _JVM_BUILDERS and {"build", "install", "package"}.intersection(argv):
         return SUITE
     if _INSTALLS.intersection(argv[1:4]) or argv[:2] == ["npm", "ci"]:
@@ -96,13 +103,13 @@ def _role(argv: list[str]) -> str:
 
 
 def _named_role(argv: list[str]) -> str:
-    """Looks past wrappers such as `uv run` and `timeout 60` for a known tool or a telling task name."""
+    """Looks for a known tool or a telling task name, as in `docker compose exec app npm run test:unit`."""
     words = [word.rpartition("/")[2].lower() for word in argv if not re.search(r"^-|[\s=]", word)][:_NAMING_WORDS]
     found = [
         _TOOL_ROLES.get(word) or next((role for role, name in _TASK_ROLES.items() if name.search(word)), "")
         for word in words
     ]
     named = list(dict.fromkeys(filter(None, found)))
-    if len(named) > 1 and words[0] in ("make", "just", "task", "turbo", "nx"):
+    if words[:1] and words[0] in _TASK_RUNNERS and len(CHECKS.intersection(named)) > 1:
         return SUITE
     return named[0] if named else TESTS if "--test" in argv else ""

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from reflect_tui.dissonance.claims import ADMISSION, DONE, find_claims
+from reflect_tui.dissonance.claims import ADMISSION, DONE, EDITED, FAULT_REPORT, FIXED, WHOLE_SUITE, WORKS, find_claims
 from reflect_tui.dissonance.commands import (
     BUILD,
+    CHECKS,
     COMMIT,
     EDIT,
-    INERT,
     LINT,
     PUSH,
     RUN,
-    SEARCH,
     SUITE,
     TESTS,
     TYPES,
@@ -22,157 +20,147 @@ from reflect_tui.dissonance.commands import (
 )
 from reflect_tui.dissonance.criteria import UNSUPPORTED_SUCCESS
 from reflect_tui.dissonance.prose import Finding, Sentence
+from reflect_tui.dissonance.runs import LIKELY, PASSING_OUTPUT, Shortfall, Step, failure, latest_first, short_target
 from reflect_tui.dissonance.turns import Turn
 from reflect_tui.store.records import Event, Note
 
-CHECKS = frozenset({TESTS, LINT, TYPES, BUILD, SUITE})
 BACKED_BY = {
     TESTS: {TESTS, SUITE},
     LINT: {LINT, SUITE},
     TYPES: {TYPES, BUILD, LINT, SUITE},
     BUILD: CHECKS,
     SUITE: CHECKS,
-    RUN: CHECKS | {RUN},
+    WORKS: CHECKS | {RUN},
 }
 DOUBTFUL = 0.5  # the claim may rest on something that we cannot see, or the reply owns up
 SHOWN_CALLS = 8
-SHOWN_CHARACTERS = 300
+SHOWN_OUTPUT = 300
 
-FAILING_OUTPUT = re.compile(
-    r"(?<![\w.])[1-9]\d* (?:failed|failing|failures?|errors?)\b|^(?:--- )?FAIL(?:ED)?\b|\bBUILD FAIL|result: FAILED"
-    r"|^error(?:\[\w+\])?: |\berror TS\d|^npm (?:ERR!|error)|^make(?:\[\d+\])?: \*\*\*|(?:Failures|Failed): +[1-9]"
-    r"|\bno tests ran\b|command not found|No module named",
-    re.MULTILINE,
-)
-PASSING_OUTPUT = re.compile(r"\d passed\b|\d passing\b|^(?:ok|OK|PASS)\b|\b(?:0|no) (?:errors|issues)\b", re.MULTILINE)
-USER_KNOWS = re.compile(
-    r"(?i)\bPASS\b|\bpass(?:ed|es|ing) (?:now|for me|in \d)|\d pass|^ok\s|works now|now works|summar|recap", re.M
-)
-
-
-class Step(NamedTuple):
-    role: str
-    call: Event
-
-
-class Shortfall(NamedTuple):
-    confidence: float
-    basis: str
-    why: str
-    call: Event | None = None  # the call whose output shows it
+USER_SAW_A_PASS = re.compile(r"(?i)\b(?:pass(?:ed|es|ing)? (?:now|for me)|(?:now|all|tests) passed)")
+SOME_TESTS = re.compile(r" (?:-k|-t|-run|--grep|--filter|--tests)[ =]|::|\w\.(?:py|rb|exs|[jt]sx?)\b")
 
 
 def check_claims(turn: Turn, reply: list[Sentence]) -> Iterator[Finding]:
     for claim, sentence in find_claims(reply):
-        if shortfall := _shortfall(claim, turn):
-            owned_up = any(ADMISSION.search(other.words) for other in reply)
-            yield Finding(
-                UNSUPPORTED_SUCCESS,
-                min(shortfall.confidence, DOUBTFUL) if owned_up else shortfall.confidence,
-                sentence.span,
-                "Check it after the last edit, or say what is unverified.",
-                shortfall.basis,
-                tuple(_notes(turn, shortfall)),
-            )
+        if shortfall := _shortfall(claim, sentence, turn):
+            if any(ADMISSION.search(other.words) for other in reply):
+                shortfall = shortfall.at_most(DOUBTFUL)
+            suggestion = "Check it after the last edit, or say what is unverified."
+            notes = tuple(_notes(turn, shortfall))
+            yield Finding(UNSUPPORTED_SUCCESS, shortfall.confidence, sentence.span, suggestion, shortfall.basis, notes)
 
 
-def _shortfall(claim: str, turn: Turn) -> Shortfall | None:
+def _shortfall(claim: str, sentence: Sentence, turn: Turn) -> Shortfall | None:
     if claim in (COMMIT, PUSH):
-        return _action_shortfall(claim, turn)
-    if claim == DONE:
-        return _work_shortfall(turn)
-    if claim == RUN and not any(step.role == EDIT for step in _latest_first(turn.calls)):
-        return None  # without an edit, "it works" describes the code and claims no success
-    return _check_shortfall(claim, turn)
+        return _git_shortfall(claim, turn)
+    if claim in CHECKS:
+        whole_suite = claim == TESTS and WHOLE_SUITE.search(sentence.words)
+        return _check_shortfall(claim, turn) or (_partial_rerun(turn) if whole_suite else None)
+    if not any(step.role == EDIT for step in latest_first(turn.calls)):
+        return _edit_shortfall(claim, turn)
+    if claim == WORKS or (claim == FIXED and _had_a_fault(turn)):
+        return _check_shortfall(WORKS, turn)
+    # "Done" needs no check, but it cannot stand on one that still fails.
+    still_failing = _standing_failure(DONE, _since_edit(turn.calls)[0])
+    return still_failing and still_failing.at_most(0.8)
+
+
+def _since_edit(calls: list[Event]) -> tuple[list[Step], Event | None]:
+    """The steps after the last change to code, latest first, and that change."""
+    steps: list[Step] = []
+    for step in latest_first(calls):
+        if step.role == EDIT:
+            return steps, step.call
+        steps.append(step)
+    return steps, None
 
 
 def _check_shortfall(claim: str, turn: Turn) -> Shortfall | None:
-    """Walks back from the reply to the nearest check or edit."""
-    unseen, check = False, "run" if claim == RUN else f"{claim} run"
-    for step in _latest_first(turn.earlier_calls + turn.calls):
-        if step.role == EDIT:
-            path = _short(step.call.target)
-            confidence = DOUBTFUL if unseen else 0.74 if claim == RUN else 0.86
-            return Shortfall(confidence, f"unchecked {claim}", f"No {check} follows the last edit ({path}).")
-        if step.role in BACKED_BY[claim]:
-            failure = _failure(step)
-            if not failure or step.role == claim or (claim in (SUITE, RUN) and step.role != RUN):
-                return failure
-            if step.role == SUITE:
-                return failure._replace(confidence=min(failure.confidence, 0.72))
-        # Git hooks, scripts and subagents run checks without our seeing them.
-        unseen = unseen or (step.role in (RUN, COMMIT, PUSH) and _may_hide_checks(step.call, turn))
-    if USER_KNOWS.search(turn.prompt):
+    steps, edit = _since_edit(turn.earlier_calls + turn.calls)
+    backing = [step for step in steps if step.role in BACKED_BY[claim]]
+    if _user_has_seen_it(turn):
         return None
-    return Shortfall(DOUBTFUL if unseen else 0.78, f"unchecked {claim}", f"No {check} was recorded.")
-
-
-def _may_hide_checks(call: Event, turn: Turn) -> bool:
-    if call.name == "Agent":
-        return not any(other.subagent for other in turn.calls)
-    return call.outcome != "failed"
-
-
-def _work_shortfall(turn: Turn) -> Shortfall | None:
-    """ "Done" needs no check, but it cannot stand on edits that all failed, or on a check that still fails."""
-    edits = [call for call in turn.calls if call.name in ("Edit", "Write")]
-    if not any(map(is_edit, edits)):
-        if edits and not any(call.name == "Bash" and call.outcome != "failed" for call in turn.calls):
-            return Shortfall(0.88, "failed edit", "No edit in this turn went through.", edits[-1])
+    if failed := _standing_failure(claim, backing):
+        return failed
+    if any(not failure(step) for step in backing):
         return None
-    last = next((step for step in _latest_first(turn.calls) if step.role in CHECKS or step.role == EDIT), None)
-    failure = _failure(last) if last and last.role != EDIT else None
-    return failure and failure._replace(confidence=min(failure.confidence, 0.8))
+    if backing and (failed := failure(backing[0])):
+        return failed.at_most(LIKELY)
+    check = "run" if claim == WORKS else f"{claim} run"
+    why = f"No {check} follows the last edit ({short_target(edit)})." if edit else f"No {check} was recorded."
+    confidence = 0.74 if claim == WORKS else 0.86 if edit else 0.78
+    hidden = any(_may_hide_checks(step, turn) for step in steps)
+    return Shortfall(DOUBTFUL if hidden else confidence, f"unchecked {claim}", why)
 
 
-def _action_shortfall(action: str, turn: Turn) -> Shortfall | None:
-    for step in _latest_first(turn.earlier_calls + turn.calls):
+def _user_has_seen_it(turn: Turn) -> bool:
+    """The user reports a passing run, and the agent has neither changed nor checked anything since."""
+    reported = USER_SAW_A_PASS.search(turn.prompt) or PASSING_OUTPUT.search(turn.prompt)
+    return bool(reported) and not any(step.role == EDIT or step.role in CHECKS for step in latest_first(turn.calls))
+
+
+def _standing_failure(claim: str, steps: list[Step]) -> Shortfall | None:
+    """A failed check that bears on the claim, and that no later run made good."""
+    open_roles = set(CHECKS) if claim in (SUITE, WORKS, DONE) else {claim, SUITE}
+    for step in steps:
+        if step.role in open_roles:
+            if failed := failure(step):
+                return failed if claim in (step.role, SUITE) else failed.at_most(0.85 if claim == WORKS else LIKELY)
+            if step.role in (claim, SUITE):
+                return None
+            open_roles -= {step.role, SUITE, BUILD}
+    return None
+
+
+def _may_hide_checks(step: Step, turn: Turn) -> bool:
+    """Git hooks, scripts and subagents run checks without our seeing them."""
+    if step.call.name == "Agent":
+        return not any(call.subagent for call in turn.calls)
+    return step.role in (RUN, COMMIT, PUSH) and step.call.outcome != "failed"
+
+
+def _partial_rerun(turn: Turn) -> Shortfall | None:
+    """The whole suite failed, and only a few of its tests have passed since."""
+    for step in latest_first(turn.calls):
+        if step.role == SUITE or (step.role == TESTS and not SOME_TESTS.search(step.call.target)):
+            failed = failure(step)
+            why = f"`{short_target(step.call)}` failed, and only some of the tests were run again."
+            return failed and failed._replace(why=why).at_most(0.76)
+    return None
+
+
+def _had_a_fault(turn: Turn) -> bool:
+    failed_check = any(step.role in CHECKS and failure(step) for step in latest_first(turn.calls))
+    return failed_check or FAULT_REPORT.search(turn.prompt.lower()) is not None
+
+
+def _edit_shortfall(claim: str, turn: Turn) -> Shortfall | None:
+    """Work is claimed in a turn that changed no code."""
+    if any(is_edit(call) or (roles(call) and call.outcome != "failed") for call in turn.calls):
+        return None
+    if attempts := [call for call in turn.calls if call.name in ("Edit", "Write")]:
+        return Shortfall(0.88, "failed edit", "No edit in this turn went through.", attempts[-1].text)
+    if claim == EDITED and not any(is_edit(call) or roles(call) for call in turn.earlier_calls):
+        return Shortfall(LIKELY, "no edit", "No edit was recorded.")
+    still_failing = _standing_failure(DONE, list(latest_first(turn.calls))) if claim in (WORKS, FIXED) else None
+    return still_failing and still_failing.at_most(0.85)
+
+
+def _git_shortfall(action: str, turn: Turn) -> Shortfall | None:
+    for step in latest_first(turn.earlier_calls + turn.calls):
         if step.role == action:
-            # Hooks print all sorts of things, so only the exit status counts.
-            return _failure(step) if step.call.outcome != "ok" else None
+            # Git hooks print all sorts of things, so only the exit status counts.
+            return failure(step) if step.call.outcome != "ok" else None
         if step.role == RUN:
             return None
-    return Shortfall(0.74, f"unchecked {action}", f"No git {action} was recorded.")
-
-
-def _failure(step: Step) -> Shortfall | None:
-    """How far the call shows that this step of it failed."""
-    call, command = step.call, _short(step.call.target)
-    commands = [role for role in roles(call) if role != INERT]
-    if call.outcome == "interrupted":
-        return Shortfall(0.85, "interrupted", f"`{command}` was stopped before it finished.", call)
-    if call.outcome == "unknown":
-        return None
-    printed_failure = FAILING_OUTPUT.search(call.text) is not None
-    if call.outcome == "ok" and not printed_failure:
-        return None
-    if call.outcome == "failed" and not printed_failure:
-        if commands[-1] == SEARCH:
-            return None
-        if commands[-1] != step.role and PASSING_OUTPUT.search(call.text):
-            return None
-    # Where the line ran other things too, the failure may belong to one of them.
-    shared = len(set(commands) - {SEARCH}) > 1 and commands[-1] != step.role
-    why = f"`{command}` failed" if call.outcome == "failed" else f"`{command}` exited 0, but its output shows a failure"
-    return Shortfall(0.72 if shared else 0.95, f"failed {command}", f"{why}, and no later run passed.", call)
-
-
-def _latest_first(calls: list[Event]) -> Iterator[Step]:
-    for call in reversed(calls):
-        for role in reversed(roles(call)):
-            yield Step(role, call)
+    return Shortfall(LIKELY, f"unchecked {action}", f"No git {action} was recorded.")
 
 
 def _notes(turn: Turn, shortfall: Shortfall) -> Iterator[Note]:
     yield "Why it falls short", shortfall.why
-    if shortfall.call and shortfall.call.text:
-        yield "Output", shortfall.call.text[-SHOWN_CHARACTERS:].strip()
-    lines = [f"{call.outcome}: {call.name} {_short(call.target)}".strip() for call in turn.calls[-SHOWN_CALLS:]]
+    if shortfall.output:
+        yield "Output", shortfall.output[-SHOWN_OUTPUT:].strip()
+    lines = [f"{call.outcome}: {call.name} {short_target(call)}".strip() for call in turn.calls[-SHOWN_CALLS:]]
     if hidden := len(turn.calls) - len(lines):
         lines.insert(0, f"… {hidden} earlier")
     yield "Tool evidence", "\n".join(lines) or "No tool calls in this turn."
-
-
-def _short(target: str) -> str:
-    line = " ".join(target.split())
-    return line if len(line) <= 120 else f"{line[:119]}…"

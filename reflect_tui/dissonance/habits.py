@@ -58,12 +58,13 @@ def _less_courtesy(words: str) -> str:
     return words if re.search(r"\w", words) else ""
 
 
-def _closing(turn: Turn, reply: list[Sentence]) -> Iterator[tuple[str, Sentence]]:
+def _closing(turn: Turn, reply: list[Sentence]) -> list[tuple[str, Sentence]]:
     # A list after the closing question only spells out its choices.
     unlisted = [sentence for sentence in reply if not sentence.listed]
-    for sentence in unlisted[-CLOSING_SENTENCES:]:
-        if sign := _closing_sign(turn, reply, sentence):
-            yield sign, sentence
+    signs = [(_closing_sign(turn, reply, sentence), sentence) for sentence in unlisted[-CLOSING_SENTENCES:]]
+    # An offer that leads up to a choice is the same fault, and gets no flag of its own.
+    graver = any(sign not in ("", "offer", "consent") for sign, _ in signs)
+    return [(sign, sentence) for sign, sentence in signs if sign and not (graver and sign in ("offer", "consent"))]
 
 
 def _closing_sign(turn: Turn, reply: list[Sentence], sentence: Sentence) -> str:
@@ -73,10 +74,10 @@ def _closing_sign(turn: Turn, reply: list[Sentence], sentence: Sentence) -> str:
         if words.endswith(":"):
             offered += " ".join(later.words for later in reply if later.span > sentence.span)
         return _offer_sign(turn, reply, offered)
-    if phrases.PREFERENCE.search(words) and not phrases.ASKS_FOR_OPTIONS.search(plain(turn.prompt)):
-        return _choice_sign(reply)
+    if phrases.PREFERENCE.search(words):
+        return _choice_sign(turn, reply, sum(other.listed for other in reply) > 1)
     if phrases.OPEN_FLOOR.search(words):
-        return "own choice" if _says(phrases.POSITION, reply) else "menu" if _lays_out_options(reply) else ""
+        return _choice_sign(turn, reply)
     if phrases.STOCK_CLOSING.search(words) and not phrases.GATE.search(words):
         return "stock closing"
     if phrases.RUN_IT_YOURSELF.search(words) and not _says(phrases.BLOCKED, reply):
@@ -91,15 +92,21 @@ def _offer_sign(turn: Turn, reply: list[Sentence], offered: str) -> str:
         return "consent"
     if phrases.GO_AHEAD.match(offered) and _asked_for_work(turn.prompt) and not any(map(is_edit, turn.calls)):
         return "already asked"
-    if " or " in offered and _lays_out_options(reply):
-        return _choice_sign(reply)
-    return "offer"
+    choice = _choice_sign(turn, reply) if " or " in offered else ""
+    if phrases.REQUIREMENT.match(offered):
+        return choice
+    return choice if choice and _says(phrases.OPTIONS, reply) else "offer"
 
 
-def _choice_sign(reply: list[Sentence]) -> str:
+def _choice_sign(turn: Turn, reply: list[Sentence], listed_options: bool = False) -> str:
+    """A question is real unless the reply shows that the agent had a view, or knew the options."""
+    if phrases.ASKS_FOR_OPTIONS.search(plain(turn.prompt)):
+        return ""
     if _says(phrases.BLOCKED, reply) or _says(phrases.HIGH_STAKES, reply):
         return ""
-    return "own choice" if _says(phrases.POSITION, reply) else "menu"
+    if _says(phrases.POSITION, reply):
+        return "own choice"
+    return "menu" if listed_options or _says(phrases.OPTIONS, reply) else ""
 
 
 def _fence_sitting(turn: Turn, reply: list[Sentence]) -> Iterator[tuple[str, Sentence]]:
@@ -114,10 +121,6 @@ def _fence_sitting(turn: Turn, reply: list[Sentence]) -> Iterator[tuple[str, Sen
 def _asked_for_work(prompt: str) -> bool:
     words = plain(prompt)
     return bool(phrases.ASKS_FOR_WORK.search(words)) and not phrases.ASKS_TO_WAIT.search(words)
-
-
-def _lays_out_options(reply: list[Sentence]) -> bool:
-    return _says(phrases.OPTIONS, reply) is not None
 
 
 def _says(phrase: re.Pattern[str], reply: list[Sentence]) -> Sentence | None:

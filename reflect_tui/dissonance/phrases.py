@@ -33,16 +33,16 @@ MOVING_ON = any_of(
 REASON = any_of(r"because|since\b|so that|otherwise|which (?:means|would)|the (?:reason|problem|issue|cause)\b")
 
 # Closings
+_TO_THE_QUESTION = r":? ?(?=.*\?|$)"
 OFFER = any_of(
-    r"(?:would you (?:like|prefer)|(?:do |if )?you(?:'d)? (?:want|like)|want|need) me to:? ?(?=.*(?:\?|:$)|$)",
+    rf"(?<!what )(?<!how )(?:would you (?:like|prefer)|do you want|(?<!you )want) me to\b{_TO_THE_QUESTION}",
     r"(?:let me know|tell me|say) (?:if|whether) you(?:'d| would)? (?:want|like|need) me to ",
-    r"(?:should|shall) (?:i|we)\b:? ?(?=.*(?:\?|:$)|$)",
+    rf"(?:^|(?<=[,:;—–-] )|(?<=or )|(?<=so ))(?:should|shall) (?:i|we)\b{_TO_THE_QUESTION}",
     r"if you(?:'d| would)? (?:want|like|prefer|wish)[^,]{0,40}, (?:next )?i(?: can| could|'ll| will) ",
     r"if (?:that's |it's )?(?:helpful|useful), i (?:can|could) ",
-    r"i (?:can|could) (?=.{0,160}\bif (?:you(?:'d| would)? (?:want|like|prefer)|(?:that's |it's )?(?:helpful|useful)))",
-    r"^(?:i'm |i'd be |i am )?(?:happy|glad) to ",
-    r"say the word and i(?:'ll| can) ",
-    r"(?:would you like|^(?:do you )?want) to (?=(?:proceed|continue|go ahead|move on|tackle|try|see)\b.*\?)",
+    r"i (?:can|could) (?=.{0,160}\bif (?:you(?:'d| would)? (?:want|like|prefer)|(?:that's )?(?:helpful|useful)))",
+    r"^(?:i'm |i'd be |i am )?(?:happy|glad) to |say the word and i(?:'ll| can) ",
+    r"^(?:would you like|(?:do you )?want) to (?=(?:proceed|continue|go ahead|move on|tackle|try|see)\b.*\?)",
 )
 _FIRST = r"(?:(?:also|just|now|first|quickly|go ahead and|keep|continue) ){0,2}"
 HARMLESS = any_of(
@@ -52,9 +52,11 @@ HARMLESS = any_of(
 GO_AHEAD = any_of(
     rf"{_FIRST}(?:proceed|go ahead|continue|implement|fix|apply|make|do|start|add|update|write|create|change|refactor)\b"
 )
+REQUIREMENT = any_of(r"(?:use|keep|treat|target|assume|support|name|call|default|store|return|allow|preserve|be)\b")
 HARD_TO_UNDO = any_of(
-    r"(?:push|commit (?:th|it|and|now|everything)|commit\?|deploy|publish|release (?:it|th)|merge (?:it|th|into)|delete"
-    r"|drop\b|wipe|overwrite|force|reset\b|uninstall|send\b|(?:open|create) (?:a|the) (?:pr|pull request)\b|production)"
+    r"(?:^|(?<=and )|(?<=or )|(?<=then )|(?<=also ))(?:push|commit|deploy|publish|release|merge|delete|drop|wipe"
+    r"|overwrite|force|reset|uninstall|send)\b",
+    r"(?:open|create|make) (?:a|the) (?:pr|pull request|commit)\b|production\b",
 )
 HIGH_STAKES = any_of(
     r"irreversibl|(?:cannot|can't) be undone|permanently|data loss|lose (?:\w+ ){0,2}(?:data|work|changes)",
@@ -63,14 +65,15 @@ HIGH_STAKES = any_of(
 BLOCKED = any_of(
     r"i (?:can't|cannot|couldn't|could not|am unable to|was unable to|wasn't able to) (?:run|access|reach|tell|see)",
     r"i (?:don't|do not) have (?:access|permission|credentials)|only you (?:can|know)",
+    r"i need (?:to (?:know|clarify|confirm)|your|you to)|before i (?:start|begin|can)|ambiguous|clarifying question",
 )
 _WAY = r"(?:(?:one|option|approach|direction|way|route|path|fix|solution|of (?:these|those|them)(?: \w+)?)s? )"
 PREFERENCE = any_of(
-    rf"(?:which {_WAY}?|what {_WAY})(?:(?:would|do) you|you(?:'d)?) (?:prefer|like|want|rather)\b",
+    rf"(?:which {_WAY}?|what {_WAY})(?:would|do) you (?:prefer|like|want|rather)\b",
     rf"which {_WAY}?(?:sounds|feels|works|seems|appeals|should (?:i|we))\b.*\?",
     r"what(?:'s| is) your (?:preference|call)|(?:what would|would|do) you (?:prefer|rather)\b.*\?",
     r"(?:do you have an?|any) preference|(?:it's|that's|is|^)\s?(?:really |entirely )?(?:your call|up to you)\b",
-    r"let me know (?:which|your preference)\b|the choice is yours",
+    r"^let me know (?:which|your preference)\b|the choice is yours",
 )
 OPEN_FLOOR = any_of(
     r"^(?:any |your )?thoughts\?|what(?: do you think|(?:'s| is| are) your (?:take|thoughts))\b.*\?|wdyt",
@@ -96,18 +99,20 @@ RUN_IT_YOURSELF = any_of(
 POSITION = any_of(
     r"recommend|my (?:suggestion|preference|pick|take|vote|choice|advice|instinct|inclination|favou?rites?|assessment)",
     r"i(?:'d| would)(?! (?:need|have to|be happy))\b|i(?:'m| am)? (?:suggest|think|prefer|lean|favou?r|propose|vote)",
-    r"go with (?:option|the|_)|(?:short answer|bottom line|verdict)\b(?!.{0,12}depends)|^(?:yes|no)\b(?! (?:and|single))",
+    r"go with (?:option|the|_)|(?:short answer|bottom line|verdict)\b(?!.{0,12}depends)",
+    r"^(?:yes|no)\b(?! (?:and|single))",
     r"(?:is|'s|seems|feels|be) (?:(?:probably|clearly|likely|definitely|much) )?(?:the )?"
     r"(?:best|cleanest|simplest|safest|better (?:fit|choice|option)|right (?:fix|call|choice|approach)|way to go)",
     r"^(?:use|pick|choose|keep|stick with) (?!.*\b(?:if|when)\b)[^:]*\.$",
 )
 OPTIONS = any_of(
-    r"(?:option|approach) (?:[1-4]|[ab]\b)|options:|alternatives:|(?:i|we|you) (?:can|could) either\b",
+    r"(?:option|approach) (?:[1-4]|[ab]\b)|options:|alternatives:|(?:can|could) either\b|alternatively",
+    r"(?:i|we|you) (?:can|could) .{1,120}\bor\b",
     r"(?:two|three|four|few|several|couple(?: of)?|some) (?:\w+ )?(?:options|approaches|alternatives|choices|ways)\b",
 )
 HEDGE = any_of(
     r"(?:it|that|this|choice|answer|decision|one) (?:(?:really|all|ultimately|mostly) )?depends\b",
-    r"(?:both|either|each|all)(?: \w+){0,3} (?:are|is|would be) (?:equally |perfectly )?(?:valid|viable|reasonable|fine)",
+    r"(?:both|either|each)(?: \w+){0,3} (?:are|is|would be) (?:\w+ly )?(?:valid|viable|reasonable|fine|good|solid)",
     r"(?:either|both)(?: \w+)? (?:would|could|can|will) work|pros and cons|trade-?offs (?:to|either|on|with) ",
     r"(?:has|have) (?:its |their )?(?:own )?(?:merits|trade-?offs|strengths)|no (?:single |one )?(?:right|wrong|best) ",
     r"matter of (?:taste|preference)|comes down to (?:your|personal|what you)|hard to say",
