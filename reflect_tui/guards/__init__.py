@@ -1,0 +1,1 @@
+"""Turning checkable rules into guards."""
