@@ -7,7 +7,6 @@ from typing import Any
 
 from reflect_tui.capture.agents import call_id
 from reflect_tui.capture.claude import slash_command
-from reflect_tui.capture.event import Record
 from reflect_tui.history.source import Call, ReaderState, Reply, Source
 from reflect_tui.history.writer import SessionWriter
 
@@ -38,7 +37,7 @@ class Reader:
         self.state.clock = ts if ts > clock else clock + 1e-6 if clock else self.source.modified
         return self.state.clock
 
-    def write(self, event: Record) -> None:
+    def write(self, event: dict[str, Any]) -> None:
         self.writer.add(event, self.folder)
 
     def event(self, type: str, id: str, ts: float, **fields: Any) -> None:

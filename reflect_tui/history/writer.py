@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from operator import itemgetter
+from typing import Any
 
 from msgspec import Struct
 from msgspec.json import Decoder
 
 from reflect_tui.capture.agents import call_id
 from reflect_tui.capture.config import load_config, may_capture
-from reflect_tui.capture.event import Record, Recorder
+from reflect_tui.capture.event import Recorder
 from reflect_tui.capture.log import describe
 from reflect_tui.capture.project import project_root
 from reflect_tui.capture.spool import append_events, session_file_name, spool_path
@@ -101,7 +102,7 @@ class SessionWriter:
         self._destination = destination
         self.recorder = Recorder(agent, session, project, "transcript", destination.config["capture.prompt_text"])
         self.written = 0
-        self._batch: list[Record] = []
+        self._batch: list[dict[str, Any]] = []
         self._imported: dict[str, str] = {}  # id: outcome
         self._hooked: dict[str, Spooled] = {}
         for event in spooled({*destination.files_of(session), spool_path(project, session)}):
@@ -113,7 +114,7 @@ class SessionWriter:
     def has_outcome(self, call: str) -> bool:
         return self._imported.get(call_id(self.recorder.session, call), "unknown") != "unknown"
 
-    def _is_new(self, event: Record) -> bool:
+    def _is_new(self, event: dict[str, Any]) -> bool:
         outcome = event.get("outcome", "")
         if (imported := self._imported.get(event["id"])) is not None and (imported != "unknown" or outcome == imported):
             return False
@@ -122,7 +123,7 @@ class SessionWriter:
             return adds_reason or outcome not in (hooked.outcome, "unknown")
         return True
 
-    def add(self, event: Record, folder: str) -> None:
+    def add(self, event: dict[str, Any], folder: str) -> None:
         """`folder` is where the agent was at the time."""
         if self._is_new(event) and self._destination.allows(folder) and not self._destination.tombstones.cover(event):
             self._imported[event["id"]] = event.get("outcome", "")

@@ -2,8 +2,9 @@
 
 import time
 from hashlib import sha256
+from typing import Any
 
-from reflect_tui.capture.event import FORMAT_VERSION, Record
+from reflect_tui.capture.event import FORMAT_VERSION
 from reflect_tui.capture.home import store_path
 from reflect_tui.capture.jsonl import append_lines, encode_lines, read_lines
 
@@ -24,7 +25,7 @@ def project_mark(project: str) -> str:
     return _digest("project", project)
 
 
-def content_mark(event: Record) -> str:
+def content_mark(event: dict[str, Any]) -> str:
     """The same for a hook's record of an event and the transcript's, whose ids can differ."""
     return _digest("content", event["id"] if event["type"] == "tool" else event.get("text", ""))
 
@@ -39,7 +40,7 @@ class Tombstones:
         self._buried = {line["mark"]: line["ts"] for line in read_lines(_path()) if "mark" in line and "ts" in line}
         self._oldest = time.time() - retention_days * 86400 if retention_days else 0.0
 
-    def cover(self, event: Record) -> bool:
+    def cover(self, event: dict[str, Any]) -> bool:
         """Forgetting covers the past only: what happens afterwards is recorded again."""
         if event["ts"] < self._oldest:
             return True
