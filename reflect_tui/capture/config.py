@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from reflect_tui.capture.home import file_stamp, replace_file, store_path
+from reflect_tui.capture.home import derived, store_path
 from reflect_tui.errors import ReflectError
 
 TYPE_CHECKING = False
@@ -73,34 +72,14 @@ def config_path() -> str:
 
 
 def load_config() -> Config:
-    return with_defaults(_chosen())
+    """Importing a TOML parser would double a hook's time, so the checked result is kept as JSON."""
+    return with_defaults(derived(config_path(), "config.json", lambda: parse_config(read_config_text()), {}))
 
 
 def with_defaults(chosen: Config) -> Config:
     config = {key: chosen.get(key, default) for key, (default, _) in SETTINGS.items()}
     config["reflection.questions_file"] = store_path(os.path.expanduser(config["reflection.questions_file"]))
     return config
-
-
-def _chosen() -> Config:
-    """Importing a TOML parser would double a hook's time, so the checked result is kept as JSON."""
-    stamp = file_stamp(config_path())
-    if not stamp:
-        return {}
-    cache = store_path("cache", "config.json")
-    try:
-        with open(cache, "rb") as file:
-            known_stamp, chosen = json.load(file)
-        if known_stamp == stamp:
-            return dict(chosen)
-    except (OSError, ValueError, TypeError):
-        pass
-    chosen = parse_config(read_config_text())
-    try:  # noqa: SIM105 - contextlib is slow to import
-        replace_file(cache, json.dumps([stamp, chosen]).encode())
-    except OSError:
-        pass
-    return chosen
 
 
 def read_config_text() -> str:

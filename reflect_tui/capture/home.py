@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 
 def store_path(*parts: str) -> str:
@@ -53,3 +59,23 @@ def file_stamp(path: str | os.PathLike[str]) -> list[int]:
     except OSError:
         return []
     return [status.st_size, status.st_mtime_ns, status.st_ino]
+
+
+def derived(source: str, name: str, compute: Callable[[], Any], default: Any) -> Any:
+    """What `compute` makes of the file `source`, kept as JSON in the cache until that file changes."""
+    if not (stamp := file_stamp(source)):
+        return default
+    cache = store_path("cache", name)
+    try:
+        with open(cache, "rb") as file:
+            known_stamp, value = json.load(file)
+        if known_stamp == stamp and type(value) is type(default):
+            return value
+    except (OSError, ValueError, TypeError):
+        pass
+    value = compute()
+    try:  # noqa: SIM105 - contextlib is slow to import
+        replace_file(cache, json.dumps([stamp, value]).encode())
+    except OSError:
+        pass
+    return value

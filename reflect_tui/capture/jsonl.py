@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
     from typing import Any
 
-# After a line torn in mid-record, DuckDB's parser reads on into the next one. The fence is what it swallows instead.
-FENCE = b"\n#\n"
 LOCK_PATIENCE = 0.25
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
@@ -46,8 +44,9 @@ def open_locked(path: str) -> int:
 def append_lines(path: str, lines: bytes, durable: bool = False) -> None:
     with open(open_locked(path), "ab") as file:
         size = file.tell()
+        # A line that a killed writer left unfinished must not take the next record with it.
         torn = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
-        file.write(FENCE + lines if torn else lines)
+        file.write(b"\n" + lines if torn else lines)
         file.flush()
         if durable:
             os.fsync(file.fileno())

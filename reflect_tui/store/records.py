@@ -6,7 +6,7 @@ from msgspec import Struct
 
 Pane = Literal["learnings", "failures", "dissonance", "upkeep"]
 Bucket = Literal["do", "dont", "neutral"]
-Action = Literal["approve", "reject", "snooze", "dismiss", "retire", "guard", "unguard", "undo"]
+Action = Literal["approve", "reject", "snooze", "dismiss", "revise", "retire", "guard", "unguard", "undo"]
 Note = tuple[str, str]  # a label and its plain text
 
 
@@ -25,6 +25,7 @@ class Event(Struct, gc=False):
     origin: str = ""
     subagent: str = ""
     data: dict[str, Any] | None = None
+    twin: str = ""  # the transcript's id for an event that a hook saw too
 
 
 class Sighting(Struct, kw_only=True, omit_defaults=True, gc=False):
@@ -43,13 +44,23 @@ class Sighting(Struct, kw_only=True, omit_defaults=True, gc=False):
     facts: dict[str, Any] | None = None  # JSON values that only the owning feature reads
 
 
+class Hunk(Struct, array_like=True):
+    """Whole lines, with their line endings."""
+
+    at: int  # how many lines stand above it after the change
+    anchor: str  # a digest of the line above
+    removed: list[str]
+    added: list[str]
+
+
 class FileEdit(Struct, omit_defaults=True):
-    """A file's whole text before and after a change; None stands for no file."""
+    """What a decision did to one file: enough to take it back, without a copy of the file."""
 
     path: str
-    before: str | None
-    after: str | None
-    executable: bool = False
+    before: str  # digests of the content; empty for no file
+    after: str
+    hunks: list[Hunk]
+    folders: list[str] = []  # made for it, innermost first
 
 
 class Item(Struct, kw_only=True, omit_defaults=True):
@@ -72,6 +83,9 @@ class Item(Struct, kw_only=True, omit_defaults=True):
     id: str = ""
     project: str = ""
     pane: Pane = "learnings"
+    feature: str = "learnings"
+    aliases: list[str] = []  # ids under which some of its sightings were decided
+    remembered: float = 0.0  # when `reflect remember` last asked for it
     similar: list[str] = []
     count: int = 0
     sessions: int = 0
@@ -101,8 +115,8 @@ class Decision(Struct, kw_only=True, omit_defaults=True):
     project: str
     via: str  # where it was made: console, terminal, agent or script
     batch: str  # decisions made with one key press are undone together
-    item: str = ""
-    pane: Pane = "learnings"
+    item: str = ""  # the item or rule; for an undo, the batch that it takes back
+    feature: str = "learnings"
     kind: str = ""
     bucket: Bucket = "neutral"
     text: str = ""

@@ -1,0 +1,67 @@
+"""Printing, asking and progress bars. Captured text is never read as markup or terminal code."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import typer
+
+from reflect_tui.display import printable
+from reflect_tui.errors import ReflectError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it, and of how much (0 if unknown)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(msgspec.to_builtins(value, enc_hook=str), indent=2 if sys.stdout.isatty() else None))
+
+
+def say(message: str) -> None:
+    print(printable(message))
+
+
+def warn(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def rich_console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    piped = not (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=200 if piped else None)
+
+
+def print_diff(diff: str) -> None:
+    colours = {"+": "green", "-": "red", "@": "cyan"}
+    for line in printable(diff).splitlines():
+        typer.secho(line, fg=colours.get(line[:1]))
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Returns only if the answer is yes."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise ReflectError("There is no terminal to ask at. Add --yes to go ahead.")
+    typer.confirm(question, abort=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """On stderr, and only at a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda doing, done, total: None
+        return
+    from rich.progress import Progress as Bar
+
+    with Bar(console=rich_console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", visible=False)
+        yield lambda doing, done, total: bar.update(
+            task, description=doing, completed=done, total=total or None, visible=True
+        )

@@ -1,0 +1,39 @@
+"""Makes captured text safe to show, and words counts, times and paths the same way everywhere."""
+
+import os
+import re
+import time
+
+_ESCAPE_SEQUENCE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?)"
+_CONTROL_OR_DIRECTION = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_UNPRINTABLE = re.compile(f"{_ESCAPE_SEQUENCE}|{_CONTROL_OR_DIRECTION}")
+_UNITS = (("y", 365 * 86400), ("mo", 30 * 86400), ("d", 86400), ("h", 3600), ("m", 60))
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(" ".join(text.split())).split())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def age(ts: float) -> str:
+    seconds = time.time() - ts
+    return next((f"{int(seconds // length)}{unit}" for unit, length in _UNITS if seconds >= length), "now")
+
+
+def ago(ts: float) -> str:
+    return "just now" if (short := age(ts)) == "now" else f"{short} ago"
+
+
+def short_path(path: str, inside: str = "") -> str:
+    """Relative to `inside`, else to the home folder."""
+    for folder, shown in ((inside, ""), (os.path.realpath(os.path.expanduser("~")), "~/")):
+        if folder and path.startswith(folder + "/"):
+            return one_line(shown + path[len(folder) + 1 :])
+    return one_line(path)

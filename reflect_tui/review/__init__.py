@@ -1,0 +1,1 @@
+"""The queue, and the decisions that the console and the command line make on it."""

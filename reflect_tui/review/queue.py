@@ -1,0 +1,133 @@
+"""A project's items as they stand now: the cache, less what was decided since, plus what was remembered since."""
+
+import time
+from collections import defaultdict
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from reflect_tui.capture.decisions import decisions_path
+from reflect_tui.capture.home import file_stamp
+from reflect_tui.capture.memory import managed_rules
+from reflect_tui.errors import ReflectError
+from reflect_tui.store.decisions import not_undone, read_log
+from reflect_tui.store.items import PANE_OF_FEATURE, CachedItems, items_path
+from reflect_tui.store.records import Decision, Item, Pane, Sighting
+from reflect_tui.store.remembered import remembered_id, remembered_path, remembered_sightings
+
+_SETTLING = ("approve", "reject", "snooze", "dismiss", "retire")
+_SHORTEST_PREFIX = 4
+
+
+def queue_stamp(project: str) -> list[list[int]]:
+    """Differs whenever the queue may have changed."""
+    cached = (items_path(project, feature) for feature in PANE_OF_FEATURE)
+    return [file_stamp(path) for path in (decisions_path(project), remembered_path(project), *cached)]
+
+
+class Queue:
+    def __init__(self, project: str) -> None:
+        self.project = project
+        self._cached: dict[str, CachedItems] = {}
+        self._approved_in: dict[str, list[str]] = {}
+        self.read_decisions()
+
+    def read_decisions(self) -> None:
+        self.log = read_log(self.project)
+        self.decisions = not_undone(self.log)
+        self._latest = {decision.item: decision for decision in self.decisions if decision.action in _SETTLING}
+        self._wordings = {d.item: d for d in self.decisions if d.action in ("approve", "revise")}
+        self._taken_back = {d.item for d in self.log if d.action == "approve"} - self._latest.keys()
+        self._approved_in.clear()
+
+    def items(self, pane: Pane, weak: bool = False) -> list[Item]:
+        """What awaits a decision, best first."""
+        waiting = [item for item in self.in_pane(pane) if (weak or not item.weak) and self.is_open(item)]
+        return sorted(waiting, key=lambda item: (item.weak, -item.score, -item.last_seen))
+
+    @property
+    def pending(self) -> int:
+        return len(self.items("learnings"))
+
+    def in_pane(self, pane: Pane) -> list[Item]:
+        """Decided items too."""
+        items = [item for name, own in PANE_OF_FEATURE.items() if own == pane for item in self._feature(name).items]
+        if pane != "learnings" or not self._remembered:
+            return items
+        by_id = {item.id: item for item in items}
+        for id, sightings in self._remembered.items():
+            by_id[id] = self._with_remembered(by_id.get(id), id, sightings)
+        return list(by_id.values())
+
+    @cached_property
+    def everything(self) -> list[Item]:
+        return [item for pane in dict.fromkeys(PANE_OF_FEATURE.values()) for item in self.in_pane(pane)]
+
+    @cached_property
+    def by_id(self) -> dict[str, Item]:
+        return {item.id: item for item in self.everything}
+
+    def find(self, id: str) -> Item | None:
+        """By its id, or the start of it."""
+        id = id.strip().lower()
+        if id in self.by_id or len(id) < _SHORTEST_PREFIX:
+            return self.by_id.get(id)
+        found = [item for item in self.everything if item.id.startswith(id)]
+        if len(found) > 1:
+            raise ReflectError(f"Several ids start with {id}. Give more of it.")
+        return found[0] if found else next((item for item in self.everything if id in item.aliases), None)
+
+    def evidence(self, item: Item) -> list[Sighting]:
+        """Oldest first."""
+        cached = self._feature(item.feature).evidence(item.id)
+        known = {sighting.id for sighting in cached}
+        return cached + [sighting for sighting in self._remembered.get(item.id, ()) if sighting.id not in known]
+
+    def last_decision(self, item: Item) -> Decision | None:
+        ids = (item.id, *item.aliases, item.restates) if item.pane != "dissonance" else (item.id, *item.aliases)
+        return max((self._latest[id] for id in ids if id in self._latest), key=lambda d: d.ts, default=None)
+
+    def is_open(self, item: Item) -> bool:
+        decision = self.last_decision(item) if self._latest else None
+        if item.pane != "dissonance" and item.restates and item.restates not in self._taken_back:
+            rule = self._latest.get(item.restates)
+            if not rule or rule.action != "retire":
+                return False
+        if decision is None:
+            return True
+        if decision.action == "snooze":
+            return time.time() > decision.until or item.remembered > decision.ts
+        if decision.action == "reject":
+            return item.remembered > decision.ts
+        seen_since = item.last_seen > decision.ts
+        return seen_since and (decision.action != "approve" or not self._is_still_written(decision.item))
+
+    def _is_still_written(self, rule: str) -> bool:
+        """A rule that was deleted by hand, and is then said again, belongs in the queue."""
+        decision = self._wordings[rule]
+        if decision.feature == "routines" or not decision.files:
+            return True
+        for path in decision.files:
+            if path not in self._approved_in:
+                self._approved_in[path] = managed_rules(path)
+        return any(decision.text in self._approved_in[path] for path in decision.files)
+
+    def _feature(self, name: str) -> CachedItems:
+        if name not in self._cached:
+            self._cached[name] = CachedItems(self.project, name)
+        return self._cached[name]
+
+    @cached_property
+    def _remembered(self) -> dict[str, list[Sighting]]:
+        by_id = defaultdict(list)
+        for sighting in remembered_sightings(self.project):
+            by_id[remembered_id(self.project, sighting.text)].append(sighting)
+        return dict(by_id)
+
+    def _with_remembered(self, item: Item | None, id: str, sightings: list[Sighting]) -> Item:
+        item = item or Item(kind="preference", text="", score=1.0, id=id, project=self.project, sessions=1)
+        last = sightings[-1]
+        count = item.count + sum(sighting.ts > item.remembered for sighting in sightings)
+        return replace(
+            item, text=last.text, weak=False, remembered=last.ts, count=count, last_seen=max(item.last_seen, last.ts)
+        )

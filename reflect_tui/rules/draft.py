@@ -1,0 +1,136 @@
+"""Changes to the user's files, held in memory so that they can be shown before they are written."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from difflib import SequenceMatcher
+from hashlib import sha256
+from pathlib import Path
+
+from reflect_tui.capture.home import replace_file, store_path
+from reflect_tui.capture.memory import FILE_LIMIT
+from reflect_tui.display import short_path
+from reflect_tui.errors import ReflectError
+from reflect_tui.store.records import FileEdit, Hunk
+
+_CONTEXT = 2
+BOM = "\ufeff"
+
+
+def digest(text: str | None) -> str:
+    return "" if text is None else sha256(text.encode()).hexdigest()[:16]
+
+
+def split_lines(text: str | None) -> list[str]:
+    """With their endings. A BOM is a line of its own; form feeds and the like end no line."""
+    body = (text or "").removeprefix(BOM)
+    return [BOM] * (body != (text or "")) + [line.decode() for line in body.encode().splitlines(keepends=True)]
+
+
+def read_text(path: str) -> str | None:
+    try:
+        if not os.path.isfile(path) and os.path.exists(path):
+            raise ReflectError(f"{short_path(path)} is not a file.")
+        if os.path.getsize(path) > FILE_LIMIT:
+            raise ReflectError(f"{short_path(path)} is over {FILE_LIMIT // 2**20} MiB, too large for a rule file.")
+        return Path(path).read_bytes().decode()
+    except FileNotFoundError:
+        return None
+    except UnicodeDecodeError as error:
+        raise ReflectError(f"{short_path(path)} is not UTF-8 text. Save it as UTF-8, and try again.") from error
+
+
+class Draft:
+    """Paths are resolved, so a symlink stays a symlink and two names for one file share its changes."""
+
+    def __init__(self) -> None:
+        self._before: dict[str, str | None] = {}
+        self._after: dict[str, str | None] = {}
+        self._executable: set[str] = set()
+        self.spare_folders: list[str] = []  # removed afterwards, if empty
+
+    def read(self, path: str | Path) -> str | None:
+        path = os.path.realpath(path)
+        if path not in self._before:
+            self._before[path] = read_text(path)
+        return self._after.get(path, self._before[path])
+
+    def write(self, path: str | Path, text: str | None, executable: bool = False) -> None:
+        """None deletes the file."""
+        self.read(path := os.path.realpath(path))
+        self._after[path] = text
+        if executable:
+            self._executable.add(path)
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path, text in self._after.items() if text != self._before[path]]
+
+    def edits(self) -> list[FileEdit]:
+        return [
+            FileEdit(
+                path,
+                digest(self._before[path]),
+                digest(self._after[path]),
+                list(_hunks(split_lines(self._before[path]), split_lines(self._after[path]))),
+                [str(folder) for folder in Path(path).parents if not folder.exists()],
+            )
+            for path in self.paths
+        ]
+
+    def diff(self, inside: str = "") -> str:
+        """Unified, with paths relative to `inside`."""
+        shown = []
+        for edit in self.edits():
+            name = short_path(edit.path, inside)
+            shown += [f"--- {name if edit.before else '/dev/null'}", f"+++ {name if edit.after else '/dev/null'}"]
+            shown += _unified(edit.hunks, split_lines(self._after[edit.path]))
+        return "".join(line.rstrip("\r\n").replace(BOM, "") + "\n" for line in shown)
+
+    def save(self) -> None:
+        """Files that grow come first, so a move that is cut short leaves the rule in both and not in neither."""
+        for path in sorted(self.paths, key=lambda path: len(self._before[path] or "") - len(self._after[path] or "")):
+            if read_text(path) != self._before[path]:
+                raise ReflectError(f"{short_path(path)} changed just now. Try again.")
+            if (text := self._after[path]) is None:
+                os.unlink(path)
+            else:
+                replace_file(path, text.encode(), self._prepare(path), durable=True)
+        for folder in self.spare_folders:
+            with suppress(OSError):
+                os.rmdir(folder)
+
+    def _prepare(self, path: str) -> int:
+        """Makes room for the file, and returns its mode."""
+        if os.path.exists(path):
+            if not os.access(path, os.W_OK):
+                raise ReflectError(f"{short_path(path)} is read-only.")
+            return os.stat(path).st_mode & 0o7777
+        if path.startswith(os.path.realpath(store_path()) + "/"):
+            return 0o600
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        os.umask(mask := os.umask(0o077))
+        return (0o777 if path in self._executable else 0o666) & ~mask
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[Hunk]:
+    # The matcher is slow on long files, and nearly all of a file is the same at its start and its end.
+    same = len(os.path.commonprefix([old, new]))
+    tail = len(os.path.commonprefix([old[same:][::-1], new[same:][::-1]]))
+    old, middle = old[same : len(old) - tail], new[same : len(new) - tail]
+    for kind, first, last, start, end in SequenceMatcher(None, old, middle).get_opcodes():
+        if kind != "equal":
+            at = same + start
+            yield Hunk(at, digest(new[at - 1]) if at else "", old[first:last], middle[start:end])
+
+
+def _unified(hunks: list[Hunk], new: list[str]) -> Iterator[str]:
+    shown_to = growth = 0
+    for hunk, limit in zip(hunks, [later.at for later in hunks[1:]] + [len(new)], strict=False):
+        start, end = max(shown_to, hunk.at - _CONTEXT), hunk.at + len(hunk.added)
+        shown_to = min(end + _CONTEXT, limit)
+        length, change = shown_to - start, len(hunk.added) - len(hunk.removed)
+        yield f"@@ -{start - growth + (length > change)},{length - change} +{start + (length > 0)},{length} @@"
+        parts = (" ", new[start : hunk.at]), ("-", hunk.removed), ("+", hunk.added), (" ", new[end:shown_to])
+        yield from (sign + line for sign, lines in parts for line in lines)
+        growth += change

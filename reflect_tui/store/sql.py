@@ -1,0 +1,83 @@
+"""DuckDB over the spool, read in place through `queries/*.sql`."""
+
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import duckdb
+import msgspec
+
+from reflect_tui.assets import asset
+from reflect_tui.capture.home import replace_file, store_path
+from reflect_tui.errors import ReflectError
+from reflect_tui.store.records import Event
+
+_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "temp_directory": "",  # it would spill prompts into the working directory
+}
+
+
+def _sql(name: str) -> str:
+    return asset("queries", f"{name}.sql").read_text(encoding="utf-8")
+
+
+def _no_events() -> str:
+    """DuckDB refuses an empty list of files."""
+    path = store_path("cache", "empty.jsonl")
+    if not os.path.exists(path):
+        replace_file(path, b"")
+    return path
+
+
+@contextmanager
+def open_spool(files: Sequence[str]) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A connection whose views `events`, `calls` and `messages` cover `files`."""
+    patterns = [glob.escape(path) for path in files or [_no_events()]]
+    try:
+        with duckdb.connect(config=_SETTINGS) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            # One string binds far more quickly than a list of thousands.
+            connection.execute("SET VARIABLE files = string_split(?, chr(0))", ["\0".join(patterns)])
+            connection.execute(_sql("events"))
+            yield connection
+    except duckdb.Error as error:
+        raise ReflectError(str(error).strip()) from error
+
+
+def run(connection: duckdb.DuckDBPyConnection, name: str, **values: Any) -> list[dict[str, Any]]:
+    return as_dicts(connection.execute(_sql(name), values))
+
+
+def as_dicts(result: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
+    columns = [column[0] for column in result.description]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def query(name: str, files: Sequence[str], **values: Any) -> list[dict[str, Any]]:
+    with open_spool(files) as connection:
+        return run(connection, name, **values)
+
+
+def events_by_file(files: Sequence[str]) -> dict[str, list[Event]]:
+    """Oldest first, each event once."""
+    with open_spool(files) as connection:
+        rows = connection.execute(_sql("session_events")).fetchall()
+    return {file: [_event(*row[1:]) for row in group] for file, group in groupby(rows, itemgetter(0))}
+
+
+def read_sessions(files: Sequence[str]) -> list[list[Event]]:
+    return list(events_by_file(files).values())
+
+
+def _event(*fields: Any) -> Event:
+    event = Event(*fields)
+    if event.data is not None:
+        data = msgspec.json.decode(str(event.data))
+        event.data = data if isinstance(data, dict) else None
+    return event
