@@ -11,6 +11,8 @@ CODE: tuple[Row, ...] = (
     ("lint", "* ", r"^\* (?!typecheck)([a-z][a-z0-9_]+): \d+$"),
     ("compile error", "error ts|error cs|error[e", r"error[ \[]((?:TS|CS|E)\d+)\]?: (.+?)(?: \[\S+proj\]| --> \S+)?$"),
     ("lint", "clippy::|rust-clippy/", r"(?:clippy::|index\.html#)(?!all\b)([\w-]+)"),
+    ("compile error", "symbol:", r"^(?:\[ERROR\] +)?(symbol:) +(.+)"),
+    ("compile error", "undefined reference to", r"(undefined reference to .+)"),
     ("compile error", ": error: |e: file:", rf"{_SOURCE}:\d+(?::\d+)?:? (?:error: )?(.+)"),
     ("compile error", ".java:[", r"\.java:\[[\d,]+\] (.+)"),
     ("compile error", ".py:|.pyi:", r"\.pyi?:\d+(?::\d+)?(?::| -) error: (.+)"),

@@ -11,11 +11,18 @@ _CHATTER = ("exit code ", "npm warn", "npm notice", "hint:", "warning:", "debug"
 _ECHOES = (
     *("elifecycle", "task failed", "command failed", "exited with code", "exit status", "*** [", "script failed"),
     *("complete log of this run", "error occurred", "failed to push some", "lifecycle script", "err_pnpm_recursive"),
-    *("npm error code", "npm err! code", "npm error path", "throw ", "0 errors", "build failed"),
+    *("npm error code", "npm err! code", "npm error path", "throw ", " 0 errors", "build failed"),
+    *("due to previous error", "ld returned", "traceback (most recent"),
 )
 _ALARMS = (
     ("fatal", "panic", "error:", "exception:", "[rejected]", "err_", "[error]"),
     ("error", "failed", "cannot", "can't", "could not", "unable", "invalid", "denied", "not found", "not permitted"),
+    ("no such", "does not exist", "already exists", "unknown ", "missing", "refused", "not allowed", "unsupported"),
+)
+_BARE_HEADINGS = ("error", "npm error", "npm err!")
+_FILE_ENDINGS = (
+    *(".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".go", ".rs", ".rb", ".java", ".kt", ".c", ".cpp", ".cs"),
+    *(".php", ".swift", ".sh", ".md", ".txt", ".csv", ".jsonl", ".html", ".css", ".sql", ".log", ".png"),
 )
 
 
@@ -38,7 +45,15 @@ def _without_task(line: str) -> str:
 
 def is_chatter(line: str) -> bool:
     low = line.lower()
-    return low.startswith(_CHATTER) or low == "error" or any(echo in low for echo in _ECHOES)
+    return low.startswith(_CHATTER) or low.strip("#*: ") in _BARE_HEADINGS or any(echo in low for echo in _ECHOES)
+
+
+def says(line: str, phrase: str) -> bool:
+    """Whether the phrase starts a word of the line: `FileNotFoundError` does not say `ENOTFOUND`."""
+    at = line.find(phrase)
+    while at > 0 and phrase[0].isalpha() and line[at - 1].isalpha():
+        at = line.find(phrase, at + 1)
+    return at >= 0
 
 
 def alarm_line(lines: list[str]) -> str:
@@ -53,12 +68,14 @@ def alarm_line(lines: list[str]) -> str:
 
 def general_form(line: str) -> str:
     """The line without what changes from one run to the next: paths, addresses, ids and numbers."""
+    if '"message"' in line and (message := re.search(r'"message": ?"((?:[^"\\]|\\.)++)', line)):
+        line = message[1]  # the rest of a JSON reply is ids and positions
     return " ".join(map(_general_word, line.split()))
 
 
 def _general_word(word: str) -> str:
-    core = word.strip("\"'`()[]{}<>,.:;")
-    if "/" in core or "\\" in core:
+    core = word.strip("\"'`()[]{}<>‘’,.:;")
+    if "/" in core or "\\" in core or core.partition(":")[0].endswith(_FILE_ENDINGS):
         return word if core[0] == "@" else word.replace(core, "PATH")
     digits = sum(map(str.isdigit, core))
     if not digits or (core.isalnum() and core[0].isupper() and digits <= 5):  # TS2345 and E501 are names

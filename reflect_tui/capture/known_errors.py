@@ -1,8 +1,8 @@
 """Messages whose cause is known, in the order that they are tried.
 
-A row is a cause, lower-case phrases of which a line must hold one, and a pattern that this line must then match
-(none if empty). The pattern's group, if it has one, is the name that splits the cause. The phrases keep a hook
-from compiling more than a pattern or two.
+A row is a cause, lower-case phrases of which one must start a word of a line, and a pattern that this line must
+then match (none if empty). The pattern's groups, if it has any, are the name that splits the cause. The phrases keep
+a hook from compiling more than a pattern or two.
 """
 
 Row = tuple[str, str, str]  # phrases are separated by `|`
@@ -21,6 +21,7 @@ AGENT: tuple[Row, ...] = (
     ("unknown subagent", "agent type", r"(?i)agent type .*not found|unknown agent type"),
     ("unknown skill", "unknown skill|unknown slash command", ""),
     ("unknown tool", "no such tool available", r"available: ([\w-]+)"),
+    ("sleep refused", "blocked: sleep", ""),
     ("blocked by hook", "hook error|blocked by hook|hook blocked|denied by hook|operation blocked by", ""),
     ("not permitted", "requested permissions to|permission to use|requires approval|require approval", ""),
     ("not permitted", "denied by your permission|a rule which prevents you|permission for this action", ""),
@@ -34,10 +35,14 @@ OTHER_TOOLS: tuple[Row, ...] = (
 )
 
 _NAME = r"([\w@.+/-]{1,80})"
+_VARIABLE = r"\b([A-Z][A-Z0-9_]{2,60})\b"
+_UNDERSCORED = r"\b([A-Z][A-Z0-9]*+_[A-Z0-9_]++)"
+_SHELL_SAYS = r"(?:sh|\(eval\)):"
 # Faults of the machine or the set-up. They explain whatever test or build failure is printed with them.
 SETUP: tuple[Row, ...] = (
     ("command not found", "command not found: |unknown command: ", rf"(?:not found|fish: Unknown command): {_NAME}"),
-    ("command not found", ": command not found|: not found", rf"(?:^|: ){_NAME}: (?:command not found|not found$)"),
+    ("command not found", ": command not found", rf"(?:^|: ){_NAME}: command not found"),
+    ("command not found", ": not found", rf"(?:sh|\d|exec): {_NAME}: not found$"),
     ("command not found", "is not recognized as", rf"'{_NAME}' is not recognized"),
     ("command not found", "executable file not found", rf'"{_NAME}": executable file'),
     ("command not found", "failed to spawn|env: ", rf"(?:Failed to spawn: `|^env: \W?){_NAME}(?:`|\W?: No such)"),
@@ -50,6 +55,15 @@ SETUP: tuple[Row, ...] = (
         r"(?:module|package|resolve|import|url|file --) ['\"]?(@[\w.-]+/[\w.-]+|\w[\w.-]*)(?:['\"/ ]|$)",
     ),
     ("missing module", "no required module provides|missing go.sum entry", rf"package {_NAME}"),
+    ("missing module", "fatal error: ", rf"fatal error: '?{_NAME}(?:: No such file|' file not found)"),
+    ("missing variable", "unbound variable|parameter not set|null or not set", r"(\w+): (?:unbound|parameter)"),
+    ("missing variable", "environment variable not found|missing environment variable", rf"variable.*?{_VARIABLE}"),
+    (
+        "missing table",
+        'no such table|relation "',
+        r'no such table: ([\w.]+)|(?<!of )relation "([\w.]+)" does not exist',
+    ),
+    ("browsers not installed", "executable doesn't exist at|cypress executable not found", ""),
     ("missing script", "missing script|script not found", r"(?:script:|found) \"?([\w:.-]+)"),
     (
         "missing script",
@@ -78,15 +92,20 @@ SETUP: tuple[Row, ...] = (
     ("certificate refused", "certificate verify failed|self-signed certificate|x509: |local issuer certificate", ""),
     ("disk full", "no space left on device", ""),
     ("out of memory", "heap out of memory|outofmemoryerror|cannot allocate memory|cuda out of memory", ""),
+    # zsh says the same of a path pattern that matches no file and of an argument that was never meant as one.
+    ("glob matched nothing", "no matches found: ", r"found: (?=[^=?\[:]*+$).*/"),
     ("unquoted glob", "no matches found: ", ""),
     ("reserved shell variable", "read-only variable: ", r"variable: (\w+)"),
-    ("shell syntax", "parse error near|near unexpected token|looking for matching|bad substitution|: unmatched ", ""),
+    ("shell syntax", "parse error near|near unexpected token|looking for matching|bad substitution", _SHELL_SAYS),
+    ("shell syntax", ": unmatched |syntax error: unexpected end of file|bad pattern: ", _SHELL_SAYS),
+    ("wrong directory", "directory not found", r"^stat "),
     ("timed out", "command timed out|exit code 124|terminated command after exceeding timeout", ""),
 )
 
 # Believed only from the shell or a command in the line. A program's own missing file is that program's fault.
 MISSING_PATH: tuple[Row, ...] = (("missing path", "no such file or directory|cannot find the path", ""),)
 
+_REFUSED = "econnrefused|connection refused|failed to connect to|couldn't connect to server"
 # Believed only when no test, compiler or linter has reported: their logs mention such things in passing.
 GENERAL: tuple[Row, ...] = (
     ("merge conflict", "conflict (|fix conflicts and|unmerged files|unmerged paths|resolve your current index", ""),
@@ -100,6 +119,7 @@ GENERAL: tuple[Row, ...] = (
     ("nothing to commit", "nothing to commit|nothing added to commit|no changes added to commit", ""),
     ("path ignored by git", "paths are ignored by one of", ""),
     ("branch in another worktree", "already used by worktree|is already checked out at", ""),
+    ("branch exists", "a branch named", "already exists"),
     ("git identity unset", "author identity unknown|please tell me who you are", ""),
     ("git object missing", "could not get object info|fatal: bad object|fatal: unable to read ", ""),
     ("unknown revision", "unknown revision|bad revision|invalid object name|couldn't find remote ref", ""),
@@ -110,15 +130,21 @@ GENERAL: tuple[Row, ...] = (
     ("no pull request", "no pull requests found", ""),
     ("unknown json field", "unknown json field", ""),
     ("no tests found", "no tests found|no test files found|no tests ran", ""),
-    ("connection refused", "econnrefused|connection refused|failed to connect to|couldn't connect to server", ""),
+    ("connection refused", _REFUSED, r"(?:port |[\d\]t]:)(\d{2,5})\b"),
+    ("connection refused", _REFUSED, ""),
+    (
+        "missing variable",
+        "is not set|must be set",
+        rf"^(?!.*(?i:warn)).*?{_UNDERSCORED}\W? [a-z ]{{0,24}}(?:not|be) set",
+    ),
     ("needs a terminal", "not a tty|not a terminal|no_tty|could not open a new tty|eof when reading a line", ""),
     ("rate limited", "rate limit exceeded|too many requests", ""),
     ("wrong directory", "could not find `cargo.toml`|go.mod file not found|cannot find main module", ""),
     ("wrong directory", "could not read package.json|no_importer_manifest|no_pkg_manifest|no `pyproject.toml`", ""),
     ("wrong directory", "no configuration file provided|no makefile found|there is no pom|msb1003", ""),
-    ("wrong directory", "directory not found|does not contain main module|can't cd to", ""),
+    ("wrong directory", "does not contain main module|can't cd to", ""),
     ("wrong directory", "cd:", r"(?i)\bcd:.*no such file"),
-    ("not executable", "permission denied", r"(?i)(?:sh|\(eval\)): ?(?:line )?\d*:? (?:\S+: )?permission denied"),
+    ("not executable", "permission denied", rf"(?i){_SHELL_SAYS} ?(?:line )?\d*:? (?:\S+: )?permission denied"),
     (
         "unknown option",
         "unknown option|unknown flag|unrecognized |invalid option|illegal option|unexpected argument|"

@@ -51,14 +51,13 @@ def known_fixes(fixes: Sequence[Fix], rules: Sequence[Rule]) -> list[KnownFix]:
 
 
 def _objection(fix: Fix, rules: Sequence[Rule]) -> str:
+    if fix.kind != "edit" and not is_harmless(fix.worked):
+        return "it may be destructive or get round a check"
+    if fix.kind != "edit" and (rule := broken_rule(fix.worked, rules)):
+        return f"it goes against the rule “{rule.text}”"
     if not (is_quotable(fix.failed) and is_quotable(fix.worked)):
         return "it is not one short, plain line, or holds masked text"
-    if fix.kind == "edit":
-        return ""
-    if not is_harmless(fix.worked):
-        return "it is destructive or gets round a check"
-    rule = broken_rule(fix.worked, rules)
-    return f"it goes against the rule “{rule.text}”" if rule else ""
+    return ""
 
 
 def rule_text(signature: str, fixes: Sequence[KnownFix]) -> str:

@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from reflect_tui.capture.signature import LONGEST_SIGNATURE
+
 # call: the call was made wrongly. setup: the machine lacks something. code: the code is wrong.
 # outside: it may pass by itself, so a later success proves nothing. noise: nothing to learn.
 Nature = Literal["call", "setup", "code", "outside", "noise"]
@@ -17,6 +19,7 @@ class Cause(NamedTuple):
 CAUSES = {
     "cancelled": Cause("noise", "Call cancelled before it ran"),
     "no match": Cause("noise", "Search found nothing"),
+    "glob matched nothing": Cause("noise", "File pattern matched nothing"),
     "files differ": Cause("noise", "Comparison found differences"),
     "checks not green": Cause("noise", "CI checks failing or pending"),
     "nothing to commit": Cause("noise", "Nothing to commit"),
@@ -60,6 +63,7 @@ CAUSES = {
         "call", "Shell variable {} is read-only", "Give shell variables a name other than `{}`, which is reserved."
     ),
     "needs a terminal": Cause("call", "Command needs a terminal", "Run commands in their non-interactive mode."),
+    "sleep refused": Cause("call", "Long sleep refused", "Wait for slow work in the background, not with `sleep`."),
     "no upstream": Cause("call", "Branch has no upstream", "Push a new branch with `git push -u origin HEAD`."),
     "path ignored by git": Cause("call", "Ignored path given to git add", "Leave ignored paths out of `git add`."),
     "pull request exists": Cause(
@@ -86,22 +90,33 @@ CAUSES = {
     "uncommitted changes": Cause(
         "setup", "Uncommitted changes in the way", "Check `git status` before switching branches, pulling or rebasing."
     ),
+    "connection refused": Cause("setup", "Connection refused: {}"),
+    "missing variable": Cause("setup", "Environment variable {} is not set"),
+    "missing table": Cause("setup", "Database table {} does not exist"),
     "port in use": Cause("outside", "Port already in use", "Check for a running server before starting another."),
     "branch protected": Cause("outside", "Branch is protected", "Push to a new branch and open a pull request."),
     "cannot listen": Cause("outside", "Not allowed to open a local port"),
     **{
         cause: Cause("setup", f"{cause.capitalize()}: {{}}")
-        for cause in ("command not found", "missing module", "not executable", "config not trusted")
+        for cause in (
+            "command not found",
+            "missing module",
+            "not executable",
+            "config not trusted",
+            "browsers not installed",
+        )
     },
     **{
         cause: Cause("outside", f"{cause.capitalize()}: {{}}")
         for cause in (
-            *("no network", "rate limited", "timed out", "connection refused", "git lock", "merge conflict"),
+            *("no network", "rate limited", "timed out", "git lock", "merge conflict"),
             *("git folder not writable", "ssh key refused", "not logged in", "signing failed", "disk full"),
             *("agent binary missing", "fetch refused"),
         )
     },
 }
+_PREAMBLE = re.compile(r"^(?:error|fatal):? ", re.IGNORECASE)
+_PLACE = re.compile(r"^\S+\d\)?:? (?:- )?| --> \S+$")
 
 
 def cause_of(signature: str) -> Cause:
@@ -117,9 +132,15 @@ def name_in(signature: str) -> str:
     return signature.partition(": ")[2]
 
 
-def title(signature: str) -> str:
-    name = re.sub(r" #[0-9a-f]{6}$", "", name_in(signature))
-    return cause_of(signature).title.format(name).removesuffix(": ")
+def title(signature: str, salient: str = "") -> str:
+    """`salient` is a real line of the error, which reads better than one with `N` and `PATH` in it."""
+    label, name = label_of(signature), re.sub(r" #[0-9a-f]{6}$", "", name_in(signature))
+    if label == "error" and salient and '"message"' not in salient and not salient.endswith(":"):
+        doing = name.partition(": ")[0]
+        name = f"{doing}: {_PREAMBLE.sub('', salient.removeprefix(doing + ': '))}"
+    elif label == "compile error" and salient:
+        name = _PREAMBLE.sub("", _PLACE.sub("", salient))
+    return cause_of(signature).title.format(name[:LONGEST_SIGNATURE]).removesuffix(": ")
 
 
 def advice(signature: str) -> str:

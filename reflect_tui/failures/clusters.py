@@ -13,6 +13,7 @@ _CANDIDATES = 20
 _TELLING = 6  # words
 # Quoted words, identifiers, codes and options. Vectors cannot tell `yaml` from `toml`, so these must be equal.
 _NAME = re.compile(r"""['"`]([^'"`\s]++)['"`]|(?<![\w.-])(--?\w[\w-]*+|(?=\w*?(?:[a-z][A-Z]|[\d_]|\.\w))[\w.]++)""")
+_CODE = re.compile(r"\bERR_[A-Z_]+")
 # Words that one wording of a fault has and another lacks.
 _WORDING = frozenset(
     re.findall(
@@ -33,16 +34,14 @@ def cluster(signatures: Iterable[str], embedder: Embedder | None) -> list[list[s
             continue
         doing, message = _parts(signature)
         words = _words(message)
-        # A short message, such as "not found", means something else from each program.
-        names = (
-            doing if len(words) < _TELLING else "",
-            frozenset(quoted or plain for quoted, plain in _NAME.findall(message)),
-        )
+        # A short message with no error code, such as "not found", means something else from each program.
+        telling = len(words) >= _TELLING or _CODE.search(message)
+        names = ("" if telling else doing, frozenset(quoted or plain for quoted, plain in _NAME.findall(message)))
         group = groups[names, words]
         if not group:
             alike[names].append(group)
         group.append(signature)
-    if embedder:
+    if embedder is not None:
         for candidates in alike.values():
             if len(candidates) > 1:
                 _join_close(candidates, embedder)

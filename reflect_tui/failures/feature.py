@@ -100,7 +100,7 @@ def _item(signatures: list[str], members: list[Sighting], context: Context) -> I
     spread = f"{counted(wasted, 'call')} in {counted(len(last_in_session), 'session')}"
     return Item(
         kind="failure",
-        title=title(signature),
+        title=title(signature, _salient(signature, members)),
         text=text,
         score=_score(last_in_session.values(), wasted, context.now) * (0.1 if noise else 1 if text else 0.7),
         weak=noise or not (recurs or lasting_fix),
@@ -116,6 +116,11 @@ def _item(signatures: list[str], members: list[Sighting], context: Context) -> I
         },
         evidence=members,
     )
+
+
+def _salient(signature: str, members: list[Sighting]) -> str:
+    latest = next(sighting for sighting in reversed(members) if sighting.text == signature)
+    return latest.quote[slice(*latest.span)] if latest.span else ""
 
 
 def _score(sessions: Iterable[float], wasted: int, now: float) -> float:

@@ -1,15 +1,14 @@
 """Finds what changed between a failed command and the same intent succeeding. In doubt there is no fix."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from reflect_tui.capture.signature import signature as signature_of
 from reflect_tui.failures.causes import cause_of, label_of, name_in
-from reflect_tui.failures.remedies import changes_something, is_remedy
+from reflect_tui.failures.remedies import changes_something, is_remedy, remedy_lesson
 from reflect_tui.failures.rewording import Launches, argument_lesson, launches, relaunch_lesson
-from reflect_tui.failures.runs import Run, Step, passed, read_run
+from reflect_tui.failures.runs import DOES_NOTHING, Run, Step, passed, read_run
 from reflect_tui.store.records import Event
 
 LOOK_AHEAD = 30  # tool calls
@@ -76,7 +75,7 @@ class _Trail:
                 self.edited, self.steps = [], []  # these did not cure it
             elif not self.not_found:
                 self.suspects = []  # what follows cures the next fault
-        elif worked and self.shell_calls <= _SOON and not (self.edited or self._changes()):
+        elif worked and self.shell_calls <= _SOON and not (self.edited or self._changed()):
             rule = argument_lesson(self.signature, self.error, self.suspects, run)
             if rule is not None:
                 return Fix("command", self.failed.line, run.line, rule)
@@ -95,27 +94,30 @@ class _Trail:
         return found[-1][0], [pair for _, pair in found]
 
     def _launches(self, old: Step, new: Step) -> Launches | None:
+        if DOES_NOTHING.intersection(new.argv).difference(old.argv):
+            return None
         if self.not_found and self._is_named(old) and old.action == new.action:
             return old.launch, new.launch  # the arguments were never looked at
         return launches(old, new, self.error)
 
-    def _changes(self) -> list[Step]:
+    def _new_steps(self) -> list[Step]:
         tried = [step.intent for step in self.failed.steps]
-        return [step for step in self.steps if step.intent not in tried and changes_something(step)]
+        return [step for step in self.steps if step.intent not in tried]
+
+    def _changed(self) -> bool:
+        return any(map(changes_something, self._new_steps()))
 
     def _explained(self, run: Run, step: Step, pairs: list[Launches]) -> Fix | None:
-        line, nature, changes = self.failed.line, cause_of(self.signature).nature, self._changes()
+        line, nature, changed = self.failed.line, cause_of(self.signature).nature, self._changed()
         edited = list(dict.fromkeys(self.edited))
         named = [path for path in edited if os.path.basename(path) in self.error]
-        remedies = [shlex.join(change.argv) for change in changes if is_remedy(self.signature, change)]
+        remedies = [new.alone for new in self._new_steps() if is_remedy(self.signature, self.error, new)]
         relaunch = relaunch_lesson(self.signature, self.failed, run, step, pairs)
         if self.not_found and relaunch is not None:
             return Fix("command", line, run.line, relaunch)
         if remedies and (nature == "setup" or self.label == "not formatted" or not edited):
-            first = nature == "code" or self.label == "push behind remote"
-            rule = f"If `{step.name}` fails ({self.label}), run `{remedies[-1]}` and try again."
-            return Fix("install", line, remedies[-1], f"Run `{remedies[-1]}` before `{step.name}`." if first else rule)
-        files = named or (edited if len(edited) == 1 and nature == "code" and not changes else [])
+            return Fix("install", line, remedies[-1], remedy_lesson(self.signature, remedies[-1], step))
+        files = named or (edited if len(edited) == 1 and nature == "code" and not changed else [])
         if files and not self.not_found:
             return Fix("edit", line, ", ".join(files[:_MOST_FILES]), files=files)
-        return None if edited or changes or relaunch is None else Fix("command", line, run.line, relaunch)
+        return None if edited or changed or relaunch is None else Fix("command", line, run.line, relaunch)

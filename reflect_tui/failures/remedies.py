@@ -2,8 +2,9 @@
 
 import re
 
-from reflect_tui.failures.causes import label_of, name_in
-from reflect_tui.failures.runs import Step
+from reflect_tui.capture.invocation import READ_ONLY
+from reflect_tui.failures.causes import cause_of, label_of, name_in
+from reflect_tui.failures.runs import DOES_NOTHING, Step
 
 _INSTALL = (
     r"(?:npm|pip|uv|poetry|pipenv|pdm|pipx|conda|bundle|gem|composer|cargo|go|brew|apt|apt-get|dnf|apk|dotnet|mise"
@@ -12,13 +13,16 @@ _INSTALL = (
 )
 _RUNTIME = r"(?:nvm|fnm|mise|asdf|pyenv|rustup|uv python) (?:use|install|local|pin|default)|npm rebuild"
 _GENERATE = r"\S+(?: \S+){0,3}? \S*(?:generate|codegen|migrate)\b"
+_BUILD = r"npm(?: -\S+(?: \S+)?)?(?: run)? build$"
 _FORMAT = r"(?:\S+ ){0,3}(?:fmt|format|\S+:fix|fix)(?: |$)|(?:gofmt|goimports) .*-w|black |isort |.* --(?:write|fix)\b"
 _START = (
     r"(?:docker-compose|docker|colima|podman machine|supabase|brew services|systemctl) (?:up|start)\b|open -a Docker"
 )
 _REMEDIES = {
     "command not found": _INSTALL,
-    "missing module": _INSTALL,
+    "missing module": f"{_INSTALL}|{_GENERATE}|{_BUILD}",
+    "missing table": _GENERATE,
+    "browsers not installed": "(?:playwright|cypress) install",
     "dependencies not installed": _INSTALL,
     "lockfile out of date": rf"{_INSTALL}|(?:uv|poetry) lock",
     "go.mod out of date": "go mod tidy",
@@ -33,12 +37,25 @@ _REMEDIES = {
     "push behind remote": "git (?:pull|rebase|merge) ?",
     "uncommitted changes": "git stash(?: push| -u|$)",
     "unknown revision": "git fetch",
+    "error": f"{_INSTALL}|{_GENERATE}|{_START}",
 }
 # Where the missing thing has a name, an install must be of that name or of everything the project lists.
 _NAMED = ("command not found", "missing module")
 
 
-def is_remedy(signature: str, step: Step) -> bool:
+def is_remedy(signature: str, error: str, step: Step) -> bool:
+    return _is_usual(signature, step) or _is_recommended(error, step)
+
+
+def _is_recommended(error: str, step: Step) -> bool:
+    """Whether the error itself said to run it. A runner's echo of its own steps, after `$` or `>`, does not count."""
+    command = " ".join(step.argv)
+    if len(step.argv) < 2 or step.name in READ_ONLY or DOES_NOTHING.intersection(step.argv):
+        return False
+    return bool(re.search(rf"(?i)(?:^|[\s(])(?:run|running|try|execute)\b[^$>]{{0,200}}?{re.escape(command)}", error))
+
+
+def _is_usual(signature: str, step: Step) -> bool:
     label, words = label_of(signature), " ".join(step.intent)
     found = label in _REMEDIES and re.match(_REMEDIES[label], words)
     if not found or "--check" in step.intent:
@@ -64,6 +81,15 @@ _PACKAGE_OF = {
 
 def _plain(name: str) -> str:
     return re.sub(r"[-_.]", "", name.lower())
+
+
+def remedy_lesson(signature: str, remedy: str, failed: Step) -> str:
+    label = label_of(signature)
+    if cause_of(signature).nature == "code" or label == "push behind remote":  # these come back with every change
+        check = failed.alone if f" {failed.name} " in f" {remedy} " else failed.name
+        return f"Run `{remedy}` before `{check}`."
+    how = "" if label in ("error", "failed") else f" ({label})"
+    return f"If `{failed.name}` fails{how}, run `{remedy}` and try again."
 
 
 def changes_something(step: Step) -> bool:

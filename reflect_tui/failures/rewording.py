@@ -6,13 +6,12 @@ import shlex
 
 from reflect_tui.capture.invocation import READ_ONLY
 from reflect_tui.failures.causes import cause_of, label_of
-from reflect_tui.failures.runs import Run, Step
+from reflect_tui.failures.runs import DOES_NOTHING, Run, Step
 from reflect_tui.failures.safety import is_harmless
 
 _TEST_RUNNERS = ("pytest", "jest", "vitest", "mocha", "rspec", "phpunit", "unittest")
 _INTERPRETERS = ("bash", "sh", "zsh", "python", "node")
 _OF_PLACE = ("wrong directory", "missing path", "path unknown to git")
-_DOES_NOTHING = frozenset({"--help", "-h", "--version", "--dry-run", "--list", "--collect-only"})
 # These change what is printed or how long it may take, so a success with them is luck.
 _IDLE_VARIABLE = re.compile(r"\w*(?:DEBUG|VERBOSE|LOG|TRACE|COLOR)\w*=")
 _IDLE_LAUNCHERS = ("time", "timeout", "gtimeout", "nice", "env")
@@ -65,7 +64,7 @@ def argument_lesson(signature: str, error: str, suspects: list[Step], run: Run) 
     dropped = [word for word in old.intent if word not in new.intent]
     added = [word for word in new.intent if word not in old.intent]
     label = label_of(signature)
-    if _DOES_NOTHING.intersection(added):
+    if DOES_NOTHING.intersection(added):
         return None
     if label == "no upstream":
         return None if dropped else ""
@@ -78,7 +77,7 @@ def argument_lesson(signature: str, error: str, suspects: list[Step], run: Run) 
     named = any(word.lstrip("-").partition("=")[0] in said for word in gone + come)
     explained = (named and cause_of(signature).nature != "code") or (come and label == "needs a terminal")
     # A way round a check is reported too, so that the user sees it.
-    if not (explained or (come and not is_harmless(run.line))):
+    if not (explained or (come and not is_harmless(f"{new.name} {shlex.join(come)}"))):
         return None
     how = [f"{word} `{shlex.join(words)}`" for word, words in (("with", added), ("without", gone)) if words]
     return f"Run `{new.name}` {' and '.join(how)}."

@@ -1,6 +1,7 @@
 """A shell call, read for what it tried, what it changed and whether it really worked."""
 
 import re
+import shlex
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _FAMILY = {
 _SPELLINGS = {("npm", "run"): ("npm",), ("uv", "pip"): ("pip",), ("docker", "compose"): ("docker-compose",)}
 _VARIABLE = re.compile(r"(?:^|[;&|(]\s*|\b(?:export|env) )((?:[A-Z][A-Z0-9_]*+=[^\s;&|]*+ *+)++)")
 _CHATTINESS = re.compile(r"-q+|-v+|--(?:quiet|silent|verbose|no-color|tb=\w+)")
+DOES_NOTHING = frozenset({"--help", "-h", "--version", "--dry-run", "--list", "--collect-only"})
 _QUOTED = re.compile(r"'[^']*+'|\"(?:[^\"\\]|\\.)*+\"")
 
 
@@ -35,6 +37,7 @@ class Step(NamedTuple):
     intent: tuple[str, ...]  # the same for `pytest` and `uv run pytest -q`
     name: str  # program and subcommand, as typed
     action: str  # the name, spelt as in the intent
+    alone: str  # the command as it would be typed by itself, with the variables that its line sets
 
 
 class Run(NamedTuple):
@@ -49,15 +52,16 @@ def read_run(line: str) -> Run:
     argvs = commands(line)
     moves = [" ".join(argv) for argv in argvs if argv[0] in {"cd", "pushd", "source", ".", "unset"}]
     bare = _QUOTED.sub("''", line.strip().partition("<<")[0])
-    setting = (*moves, *" ".join(_VARIABLE.findall(bare)).split())
+    variables = " ".join(_VARIABLE.findall(bare)).split()
     hides_status = bool(re.search(r"[|;]|(?<!\\)\n|(?<![&>])&(?![&>])", bare))
-    return Run(line.strip(), [_step(argv) for argv in working(argvs)], setting, hides_status)
+    return Run(line.strip(), [_step(argv, variables) for argv in working(argvs)], (*moves, *variables), hides_status)
 
 
-def _step(argv: list[str]) -> Step:
+def _step(argv: list[str], variables: list[str]) -> Step:
     words, name = _respelled(unwrapped(argv)), action(argv)
     intent = (words[0], *(word for word in words[1:] if not _CHATTINESS.fullmatch(word)))
-    return Step(argv, argv[: len(argv) - len(words) + 1], intent, name, " ".join(_respelled(name.split(" "))))
+    launch, alone = argv[: len(argv) - len(words) + 1], " ".join([*variables, shlex.join(argv)])
+    return Step(argv, launch, intent, name, " ".join(_respelled(name.split(" "))), alone)
 
 
 def _respelled(words: list[str]) -> tuple[str, ...]:
