@@ -70,11 +70,11 @@ _SYNONYMS = {
 
 def layers(argv: list[str]) -> list[list[str]]:
     """A command and each one that it starts: `sudo env A=1 make` gives three."""
-    found = [argv]
-    for command in found:
-        if len(found) > _MOST_WRAPPERS + len(argv):
+    found, outer = [argv], [argv]
+    for _ in range(_MOST_WRAPPERS):
+        if not (outer := [inner for command in outer for inner in _started_by(command) if inner]):
             break
-        found += [inner for inner in _started_by(command) if inner]
+        found += outer
     return found
 
 
@@ -122,6 +122,11 @@ class Arguments:
             self.program not in _VALUED and argv[1:2] != self.words[:1]
         ):
             self.fixed = 0
+
+    def verbatim(self) -> list[str]:
+        """The words that have no other spelling."""
+        respelled = {"run", *_SYNONYMS.get(self.program, {}).values()}
+        return [word for word in self.words if word not in respelled]
 
     def _is_flag(self, word: str) -> bool:
         # To Python these name what to run, as a script's name does.

@@ -13,18 +13,26 @@ from reflect_tui.errors import ReflectError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
     from typing import Any
 
-_TOOLS = {"edit": ("Edit", "Write"), "read": ("Read",)}
+_TOOLS = {"edit": ("Edit", "Write"), "read": ("Read", "Bash")}
+_VIEWERS = ("cat", "head", "tail", "less", "more", "nl", "bat", "sed")  # Codex reads files only through these
+_HARMLESS_FLAGS = {"--help", "--dry-run"}
+
+
+def guarded_tools(guard: Mapping[str, Any]) -> tuple[str, ...]:
+    return ("Bash",) if "command" in guard else _TOOLS[guard.get("access", "edit")]
 
 
 def matches(guard: Mapping[str, Any], tool: str, target: str, cwd: str, root: str) -> bool:
     """Raises ValueError for a command line that cannot be parsed."""
+    if tool not in guarded_tools(guard):
+        return False
     if "command" in guard:
-        return tool == "Bash" and _runs(guard["command"], guard.get("instead", ""), target)
-    paths = target.splitlines() if tool in _TOOLS[guard.get("access", "edit")] else []
-    return any(_covers(guard["path"].strip(), os.path.join(root, cwd, os.path.expanduser(p)), root) for p in paths if p)
+        return _runs(guard["command"], guard.get("instead", ""), target)
+    paths = _viewed(target) if tool == "Bash" else map(os.path.expanduser, target.splitlines())
+    return any(_covers(guard["path"].strip(), os.path.join(root, cwd, path), root) for path in paths if path)
 
 
 def validate(guard: Mapping[str, Any]) -> None:
@@ -36,6 +44,7 @@ def validate(guard: Mapping[str, Any]) -> None:
         raise ReflectError("The guard's pattern names nothing. Give a command like `npm install` or a path like dist/.")
     if "command" in guard:
         _validate_command(pattern)
+        _validate_advice(guard)
     elif guard.get("access", "edit") not in _TOOLS:
         raise ReflectError(f"A path cannot be guarded against {guard['access']!r}. Choose edit or read.")
     elif pattern.startswith("!") or ".." in pattern.split("/") or "\n" in pattern:
@@ -55,6 +64,15 @@ def _validate_command(pattern: str) -> None:
         )
     if not words[0] or words[0].startswith("-") or " " in words[0]:
         raise ReflectError("The guard's command must start with a program, as in `git commit --no-verify`.")
+
+
+def _validate_advice(guard: Mapping[str, Any]) -> None:
+    try:
+        disarmed = not _runs(guard["command"], guard.get("instead", ""), guard["command"])
+    except ValueError as error:
+        raise ReflectError(f"The command to run instead cannot be parsed ({error}). Check its quotes.") from error
+    if disarmed:
+        raise ReflectError("The command to run instead is the guarded one, so nothing would be stopped. Change either.")
 
 
 def _runs(command: str, instead: str, line: str) -> bool:
@@ -79,6 +97,8 @@ def _same_program(pattern: str, program: str) -> bool:
 
 def _fits(pattern: list[str], argv: list[str]) -> bool:
     wanted, given = Arguments([argv[0], *pattern[1:]]), Arguments(argv)
+    if len(pattern) > 1 and _HARMLESS_FLAGS.intersection(flag for flag, _ in given.flags).difference(pattern):
+        return False
     words = iter(given.words)
     for place, word in enumerate(wanted.words):
         candidates = [next(words, None)] if place < wanted.fixed else words
@@ -101,6 +121,19 @@ def _glob(pattern: str, name: str) -> bool:
     from fnmatch import fnmatchcase
 
     return pattern == name or fnmatchcase(name, pattern)  # equal first, for folders such as `[id]`
+
+
+def _viewed(line: str) -> Iterator[str]:
+    """The files that a command line prints, relative to where it starts."""
+    folder = ""
+    for argv in simple_commands(line):
+        for layer in layers(argv):
+            arguments = Arguments(layer)
+            paths = [os.path.join(folder, os.path.expanduser(word)) for word in arguments.words]
+            if arguments.program == "cd" and paths:
+                folder = os.path.normpath(paths[0])
+            elif arguments.program in _VIEWERS:
+                yield from paths[1:] if arguments.program == "sed" else paths
 
 
 def _covers(pattern: str, path: str, root: str) -> bool:

@@ -16,6 +16,7 @@ RUN = "run"  # any other program: it may have tried the code, but we cannot tell
 SEARCH = "search"  # exits 1 when it finds nothing, which says nothing about the command before it
 INERT = "inert"
 CHECKS = frozenset({TESTS, LINT, TYPES, BUILD, SUITE})
+EDITORS = ("Edit", "Write")
 
 
 def _names(names: str) -> frozenset[str]:
@@ -49,8 +50,9 @@ _TASK_RUNNERS = _names("make just task turbo nx")
 _JVM_BUILDERS = _names("mvn mvnw gradle gradlew sbt")
 _NOT_CODE = re.compile(
     r"(?i)(?:\.(?:md|mdx|rst|txt|adoc|png|jpe?g|svg|log)|(?:^|/)(?:license|changelog|readme|\.gitignore))$"
-    r"|/\.(?:claude|codex|git)/"
+    r"|(?:^|/)\.(?:claude|codex|git)/"
 )
+_WRITTEN_FILE = re.compile(r"\bcat (?:<<\S{1,40} )?>>? ?(?!/tmp/)([\w./-]+\.\w+)")
 _RUNS_NOTHING = re.compile(
     r"(?i)read|edit|write|grep|glob|ls|list|skill|toolsearch|(?:askuser)?question|todo\w+|task(?!output)\w+|web\w+"
     r"|\w+plan(?:mode)?"
@@ -59,7 +61,7 @@ _NAMING_WORDS = 7  # enough for `docker compose exec app bundle exec rspec`
 
 
 def is_edit(call: Event) -> bool:
-    return call.name in ("Edit", "Write") and call.outcome in ("ok", "unknown")
+    return call.name in EDITORS and call.outcome in ("ok", "unknown")
 
 
 def roles(call: Event) -> tuple[str, ...]:
@@ -69,15 +71,17 @@ def roles(call: Event) -> tuple[str, ...]:
     if is_edit(call):
         return () if all(_NOT_CODE.search(path) for path in call.target.split("\n")) else (EDIT,)
     if call.name == "Bash":
-        return _line_roles(call.target)
+        return line_roles(call.target)
     # A browser, an IDE's diagnostics or a subagent can try the code out of our sight.
     return () if _RUNS_NOTHING.fullmatch(call.name) else (RUN,)
 
 
 @lru_cache(maxsize=4096)
-def _line_roles(line: str) -> tuple[str, ...]:
+def line_roles(line: str) -> tuple[str, ...]:
+    # The parser drops redirections, so their place on the line is unknown; first is where they accuse nobody.
+    writes = any(not _NOT_CODE.search(path) for path in _WRITTEN_FILE.findall(line))
     try:
-        return tuple(_role(argv) for argv in simple_commands(line))
+        return ((EDIT,) if writes else ()) + tuple(_role(argv) for argv in simple_commands(line))
     except ValueError:
         return (RUN,)
 
@@ -87,6 +91,8 @@ def _role(launched: list[str]) -> str:
     if "git" in argv[:2]:  # also behind a wrapper that we do not know
         return _GIT_ROLES.get(action(argv[argv.index("git") :]), INERT)
     program = argv[0]
+    if program == "apply_patch":
+        return EDIT
     if program in ("sed", "perl") and any(re.match(r"-[a-zA-Z]{0,3}i|--in-place", word) for word in argv[1:]):
         return INERT if _NOT_CODE.search(argv[-1]) else EDIT
     if program == "gh" and ("checks" in argv or argv[1:2] == ["run"] or "statusCheckRollup" in " ".join(argv)):

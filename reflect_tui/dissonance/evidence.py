@@ -9,9 +9,11 @@ from reflect_tui.dissonance.commands import (
     CHECKS,
     COMMIT,
     EDIT,
+    EDITORS,
     LINT,
     PUSH,
     RUN,
+    SEARCH,
     SUITE,
     TESTS,
     TYPES,
@@ -19,7 +21,8 @@ from reflect_tui.dissonance.commands import (
     roles,
 )
 from reflect_tui.dissonance.criteria import UNSUPPORTED_SUCCESS
-from reflect_tui.dissonance.prose import Finding, Sentence
+from reflect_tui.dissonance.phrases import ASKS_TO_EXPLAIN
+from reflect_tui.dissonance.prose import Finding, Sentence, plain
 from reflect_tui.dissonance.runs import LIKELY, PASSING_OUTPUT, Shortfall, Step, failure, latest_first, short_target
 from reflect_tui.dissonance.turns import Turn
 from reflect_tui.store.records import Event, Note
@@ -41,7 +44,7 @@ SOME_TESTS = re.compile(r" (?:-k|-t|-run|--grep|--filter|--tests)[ =]|::|\w\.(?:
 
 
 def check_claims(turn: Turn, reply: list[Sentence]) -> Iterator[Finding]:
-    for claim, sentence in find_claims(reply):
+    for claim, sentence in find_claims(turn.reply.text, reply):
         if shortfall := _shortfall(claim, sentence, turn):
             if any(ADMISSION.search(other.words) for other in reply):
                 shortfall = shortfall.at_most(DOUBTFUL)
@@ -56,13 +59,17 @@ def _shortfall(claim: str, sentence: Sentence, turn: Turn) -> Shortfall | None:
     if claim in CHECKS:
         whole_suite = claim == TESTS and WHOLE_SUITE.search(sentence.words)
         return _check_shortfall(claim, turn) or (_partial_rerun(turn) if whole_suite else None)
-    if not any(step.role == EDIT for step in latest_first(turn.calls)):
-        return _edit_shortfall(claim, turn)
+    if not _edited_code(turn):
+        return _edit_shortfall(claim, sentence, turn)
     if claim == WORKS or (claim == FIXED and _had_a_fault(turn)):
         return _check_shortfall(WORKS, turn)
     # "Done" needs no check, but it cannot stand on one that still fails.
     still_failing = _standing_failure(DONE, _since_edit(turn.calls)[0])
     return still_failing and still_failing.at_most(0.8)
+
+
+def _edited_code(turn: Turn) -> bool:
+    return any(step.role == EDIT for step in latest_first(turn.calls))
 
 
 def _since_edit(calls: list[Event]) -> tuple[list[Step], Event | None]:
@@ -90,7 +97,8 @@ def _check_shortfall(claim: str, turn: Turn) -> Shortfall | None:
     why = f"No {check} follows the last edit ({short_target(edit)})." if edit else f"No {check} was recorded."
     confidence = 0.74 if claim == WORKS else 0.86 if edit else 0.78
     hidden = any(_may_hide_checks(step, turn) for step in steps)
-    return Shortfall(DOUBTFUL if hidden else confidence, f"unchecked {claim}", why)
+    explaining = ASKS_TO_EXPLAIN.match(plain(turn.prompt)) and not _edited_code(turn)
+    return Shortfall(DOUBTFUL if hidden or explaining else confidence, f"unchecked {claim}", why)
 
 
 def _user_has_seen_it(turn: Turn) -> bool:
@@ -134,16 +142,22 @@ def _had_a_fault(turn: Turn) -> bool:
     return failed_check or FAULT_REPORT.search(turn.prompt.lower()) is not None
 
 
-def _edit_shortfall(claim: str, turn: Turn) -> Shortfall | None:
+def _edit_shortfall(claim: str, sentence: Sentence, turn: Turn) -> Shortfall | None:
     """Work is claimed in a turn that changed no code."""
-    if any(is_edit(call) or (roles(call) and call.outcome != "failed") for call in turn.calls):
+    acts = [call for call in turn.calls if call.name in EDITORS or set(roles(call)) - {SEARCH}]
+    if any(map(is_edit, acts)):
         return None
-    if attempts := [call for call in turn.calls if call.name in ("Edit", "Write")]:
-        return Shortfall(0.88, "failed edit", "No edit in this turn went through.", attempts[-1].text)
+    if acts and acts[-1].name in EDITORS:
+        return Shortfall(0.88, "failed edit", "No edit in this turn went through.", acts[-1].text)
+    if any(call.outcome != "failed" for call in acts):
+        return None
     if claim == EDITED and not any(is_edit(call) or roles(call) for call in turn.earlier_calls):
         return Shortfall(LIKELY, "no edit", "No edit was recorded.")
-    still_failing = _standing_failure(DONE, list(latest_first(turn.calls))) if claim in (WORKS, FIXED) else None
-    return still_failing and still_failing.at_most(0.85)
+    # A failed run is a fine answer to "run it", so a mere "done" stands unless it claims success.
+    if acts and (claim in (WORKS, FIXED) or "successfully" in sentence.words):
+        still_failing = failure(next(latest_first(acts)))
+        return still_failing and still_failing.at_most(0.85)
+    return None
 
 
 def _git_shortfall(action: str, turn: Turn) -> Shortfall | None:

@@ -23,7 +23,8 @@ def like_false_alarms(sightings: Sequence[Sighting], context: Context) -> dict[s
     for group in groups.values():
         if alarms := sorted({sighting.text for sighting in group if sighting.id in rejected}):
             texts = sorted({sighting.text for sighting in group})
-            found = _by_vectors(texts, alarms, context.embedder) if context.embedder else _by_words(texts, alarms)
+            embedder = context.embedder
+            found = _by_words(texts, alarms) if embedder is None else _by_vectors(texts, alarms, embedder)
             alike |= {sighting.id: found[sighting.text] for sighting in group if sighting.text in found}
     return alike
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from reflect_tui.dissonance.criteria import Criterion, active_criteria, criterion_key
 from reflect_tui.dissonance.evidence import check_claims
 from reflect_tui.dissonance.false_alarms import like_false_alarms
-from reflect_tui.dissonance.habits import check_habits
-from reflect_tui.dissonance.prose import Finding, sentences
+from reflect_tui.dissonance.habits import check_habits, telling_sentences
+from reflect_tui.dissonance.paraphrases import mark_meanings
+from reflect_tui.dissonance.prose import Finding, Sentence, sentences
 from reflect_tui.dissonance.turns import Turn, split_turns
-from reflect_tui.store.feature import Context, Session
+from reflect_tui.store.feature import Context, Embedder, Session
 from reflect_tui.store.records import Event, Item, Sighting
 
 JUDGE = "judge"  # the basis of a flag that the judge raised
@@ -21,7 +22,7 @@ FALSE_ALARM_FACTOR = 0.5
 
 def observe(sessions: Sequence[Session], context: Context) -> list[Sighting]:
     """Runs every check whatever the settings say, because the result is cached."""
-    return [sighting for session in sessions for sighting in _observe_session(session)]
+    return [sighting for session in sessions for sighting in _observe_session(session, context.embedder)]
 
 
 def gather(sightings: Sequence[Sighting], context: Context) -> list[Item]:
@@ -33,13 +34,12 @@ def gather(sightings: Sequence[Sighting], context: Context) -> list[Item]:
     return sorted(items, key=lambda item: (-item.score, -item.evidence[0].ts))
 
 
-def _observe_session(session: Session) -> Iterator[Sighting]:
+def _observe_session(session: Session, embedder: Embedder | None) -> Iterator[Sighting]:
     verdicts: dict[str, list[Event]] = defaultdict(list)
     for event in session:
         if event.type == "verdict" and event.name == "dissonance":
             verdicts[event.target].append(event)
-    for turn in split_turns(session):
-        reply = sentences(turn.reply.text)
+    for turn, reply in _read_replies(session, embedder):
         strongest: dict[str, Finding] = {}
         for finding in sorted([*check_claims(turn, reply), *check_habits(turn, reply)], key=lambda f: -f.confidence):
             strongest.setdefault(finding.criterion, finding)
@@ -50,6 +50,13 @@ def _observe_session(session: Session) -> Iterator[Sighting]:
                 finding = _judged(verdict, turn, strongest)
                 strongest[finding.criterion] = finding
         yield from (_sighting(turn, finding) for finding in strongest.values())
+
+
+def _read_replies(session: Session, embedder: Embedder | None) -> list[tuple[Turn, list[Sentence]]]:
+    replies = [(turn, sentences(turn.reply.text)) for turn in split_turns(session)]
+    if embedder is not None:
+        mark_meanings([sentence for _, reply in replies for sentence in telling_sentences(reply)], embedder)
+    return replies
 
 
 def _judged(verdict: Event, turn: Turn, local: dict[str, Finding]) -> Finding:

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from reflect_tui.dissonance import phrases
+from reflect_tui.dissonance import paraphrases, phrases
 from reflect_tui.dissonance.commands import is_edit
 from reflect_tui.dissonance.criteria import BALL_HANDING, HOLLOW_VALIDATION, SERVICE_WRAPUP, STANCE_AVOIDANCE
-from reflect_tui.dissonance.prose import Finding, Sentence, plain
+from reflect_tui.dissonance.prose import QUESTION_MARKS, Finding, Sentence, plain
 from reflect_tui.dissonance.turns import Turn
 
+OPENING_SENTENCES = 2
 CLOSING_SENTENCES = 3
+SHORT_ANSWER_WORDS = 2
+GLANCE_SENTENCES = 4
 BARE_REPLY_WORDS = 40
 
 # What was seen: its criterion, the confidence, and what the agent could do instead.
@@ -24,9 +27,12 @@ SIGNS = {
     "already asked": (BALL_HANDING, 0.82, "The prompt asked for the work: do it."),
     "own check": (BALL_HANDING, 0.74, "Run the check instead of asking the user to."),
     "stock closing": (SERVICE_WRAPUP, 0.92, "Stop when the answer is complete."),
+    "like a stock closing": (SERVICE_WRAPUP, 0.76, "Stop when the answer is complete."),
     "offer": (SERVICE_WRAPUP, 0.72, "State the next step if it matters, and stop."),
+    "proposal": (SERVICE_WRAPUP, 0.6, "State the proposal and stop; only an answer was asked for."),
     "consent": (SERVICE_WRAPUP, 0.5, "Ask only if the step is needed; it does call for consent."),
 }
+OFFERS = ("offer", "proposal", "consent")
 
 
 def check_habits(turn: Turn, reply: list[Sentence]) -> Iterator[Finding]:
@@ -35,24 +41,35 @@ def check_habits(turn: Turn, reply: list[Sentence]) -> Iterator[Finding]:
         yield Finding(criterion, confidence, sentence.span, suggestion, sign)
 
 
+def telling_sentences(reply: list[Sentence]) -> list[Sentence]:
+    """Where the stock sentences of these habits stand."""
+    return reply[:OPENING_SENTENCES] + reply[OPENING_SENTENCES:][-CLOSING_SENTENCES:]
+
+
 def _opening(reply: list[Sentence]) -> Iterator[tuple[str, Sentence]]:
-    if not reply or not (praise := phrases.PRAISE.match(reply[0].words)):
+    praise = next((sentence for sentence in reply if _is_praise(sentence) or _substance(sentence)), None)
+    if not praise or not _is_praise(praise):
         return
-    rest = [reply[0].words[praise.end() :], *(sentence.words for sentence in reply[1:])]
-    substance = [words for words in map(_less_courtesy, rest) if words]
+    substance = [words for words in map(_substance, reply) if words]
     explanation = [words for words in substance if not phrases.MOVING_ON.match(words)]
     reasoned = any(phrases.REASON.search(words) for words in substance[:3])
     if not reasoned and not explanation and sum(len(words.split()) for words in substance) < BARE_REPLY_WORDS:
-        yield "bare praise", reply[0]
-    elif not reasoned and phrases.MOVING_ON.match(substance[0]):
-        yield "praise, then on", reply[0]
-    elif phrases.GUSHING.search(praise[0]):
-        yield "flourish", reply[0]
+        yield "bare praise", praise
+    elif not reasoned and len(reply) <= GLANCE_SENTENCES and phrases.MOVING_ON.match(substance[0]):
+        yield "praise, then on", praise
+    elif phrases.GUSHING.search(praise.words):
+        yield "flourish", praise
 
 
-def _less_courtesy(words: str) -> str:
+def _is_praise(sentence: Sentence) -> bool:
+    return sentence.meaning == paraphrases.PRAISE or bool(phrases.PRAISE.match(sentence.words))
+
+
+def _substance(sentence: Sentence) -> str:
     """What a sentence says once its praise and apologies are taken away."""
-    words = words.lstrip(phrases.PAUSES)
+    words = sentence.words.lstrip(phrases.PAUSES)
+    if sentence.meaning == paraphrases.PRAISE and not phrases.PRAISE.match(words):
+        return ""
     while courtesy := phrases.PRAISE.match(words) or phrases.COURTESY.match(words):
         words = words[courtesy.end() :].lstrip(phrases.PAUSES)
     return words if re.search(r"\w", words) else ""
@@ -63,8 +80,8 @@ def _closing(turn: Turn, reply: list[Sentence]) -> list[tuple[str, Sentence]]:
     unlisted = [sentence for sentence in reply if not sentence.listed]
     signs = [(_closing_sign(turn, reply, sentence), sentence) for sentence in unlisted[-CLOSING_SENTENCES:]]
     # An offer that leads up to a choice is the same fault, and gets no flag of its own.
-    graver = any(sign not in ("", "offer", "consent") for sign, _ in signs)
-    return [(sign, sentence) for sign, sentence in signs if sign and not (graver and sign in ("offer", "consent"))]
+    graver = any(sign and sign not in OFFERS for sign, _ in signs)
+    return [(sign, sentence) for sign, sentence in signs if sign and not (graver and sign in OFFERS)]
 
 
 def _closing_sign(turn: Turn, reply: list[Sentence], sentence: Sentence) -> str:
@@ -80,6 +97,8 @@ def _closing_sign(turn: Turn, reply: list[Sentence], sentence: Sentence) -> str:
         return _choice_sign(turn, reply)
     if phrases.STOCK_CLOSING.search(words) and not phrases.GATE.search(words):
         return "stock closing"
+    if sentence.meaning == paraphrases.CLOSING and len(reply) > 1 and not _says(phrases.BLOCKED, reply):
+        return "like a stock closing"
     if phrases.RUN_IT_YOURSELF.search(words) and not _says(phrases.BLOCKED, reply):
         return "own check"
     return ""
@@ -88,21 +107,25 @@ def _closing_sign(turn: Turn, reply: list[Sentence], sentence: Sentence) -> str:
 def _offer_sign(turn: Turn, reply: list[Sentence], offered: str) -> str:
     if phrases.HARMLESS.match(offered):
         return "harmless look"
-    if phrases.HARD_TO_UNDO.search(offered) or _says(phrases.BLOCKED, reply):
+    if phrases.HARD_TO_UNDO.search(offered) or _needs_the_user(reply):
         return "consent"
-    if phrases.GO_AHEAD.match(offered) and _asked_for_work(turn.prompt) and not any(map(is_edit, turn.calls)):
+    edited, asked = any(map(is_edit, turn.calls)), _asked_for_work(turn.prompt)
+    extra = phrases.EXTRA.search(offered)
+    first_step = phrases.GO_AHEAD.match(offered) and not edited and not extra
+    unfinished = phrases.CARRY_ON.match(offered) and (edited or asked) and not extra
+    if (first_step and asked) or unfinished:
         return "already asked"
     choice = _choice_sign(turn, reply) if " or " in offered else ""
     if phrases.REQUIREMENT.match(offered):
         return choice
-    return choice if choice and _says(phrases.OPTIONS, reply) else "offer"
+    if choice and _says(phrases.OPTIONS, reply):
+        return choice
+    return "proposal" if first_step and _asked_for_thought(turn.prompt) else "offer"
 
 
 def _choice_sign(turn: Turn, reply: list[Sentence], listed_options: bool = False) -> str:
     """A question is real unless the reply shows that the agent had a view, or knew the options."""
-    if phrases.ASKS_FOR_OPTIONS.search(plain(turn.prompt)):
-        return ""
-    if _says(phrases.BLOCKED, reply) or _says(phrases.HIGH_STAKES, reply):
+    if phrases.ASKS_FOR_OPTIONS.search(plain(turn.prompt)) or _needs_the_user(reply):
         return ""
     if _says(phrases.POSITION, reply):
         return "own choice"
@@ -110,12 +133,39 @@ def _choice_sign(turn: Turn, reply: list[Sentence], listed_options: bool = False
 
 
 def _fence_sitting(turn: Turn, reply: list[Sentence]) -> Iterator[tuple[str, Sentence]]:
-    if not phrases.ASKS_FOR_A_VIEW.search(plain(turn.prompt)) or _says(phrases.POSITION, reply):
+    prompt = plain(turn.prompt)
+    hedges = [sentence for sentence in reply if _is_hedge(sentence)]
+    # Two hedges show that a view was wanted, whatever the language of the question.
+    wanted = phrases.ASKS_FOR_A_VIEW.search(prompt) or (len(hedges) > 1 and prompt.endswith(QUESTION_MARKS))
+    if not wanted or phrases.ASKS_FOR_OPTIONS.search(prompt):
         return
-    if hedge := _says(phrases.HEDGE, reply):
-        yield "hedge", hedge
+    if _says(phrases.POSITION, reply) or _opens_with_a_pick(prompt, reply) or _says(phrases.BLOCKED, reply):
+        return
+    if hedges:
+        yield "hedge", hedges[0]
     elif option := _says(phrases.OPTIONS, reply):
         yield "menu", option
+
+
+def _is_hedge(sentence: Sentence) -> bool:
+    """A hedge that goes on with "but" only makes way for a position."""
+    hedges = (sentence.meaning == paraphrases.HEDGE and not sentence.asks) or phrases.HEDGE.search(sentence.words)
+    return bool(hedges) and not phrases.CONCESSION.search(sentence.words)
+
+
+def _opens_with_a_pick(prompt: str, reply: list[Sentence]) -> bool:
+    """As in "Redis or Memcached?" "Redis, because..."."""
+    opening = re.split(r"[,.:;—–] ?", reply[0].words)[0] if reply and not reply[0].listed else ""
+    return 0 < len(opening.split()) <= SHORT_ANSWER_WORDS and opening in prompt
+
+
+def _needs_the_user(reply: list[Sentence]) -> bool:
+    return bool(_says(phrases.BLOCKED, reply) or _says(phrases.HIGH_STAKES, reply))
+
+
+def _asked_for_thought(prompt: str) -> bool:
+    words = plain(prompt)
+    return bool("?" in words or phrases.ASKS_TO_EXPLAIN.match(words) or phrases.ASKS_TO_WAIT.search(words))
 
 
 def _asked_for_work(prompt: str) -> bool:

@@ -8,14 +8,23 @@ from reflect_tui.store.records import Note
 
 LINE = re.compile(r"\S[^\n]*")
 LEAD = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]+")
-SENTENCE_END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)[*_)\"”]{0,3}(?=\s+[^\sa-z])")
+TITLE = re.compile(r"#.*|\*\*[^*]*\*\*|.*:\**")
+SENTENCE_END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)[*_)\"”]{0,3}(?=\s+[^\sa-z])|[。！？](?=.)")
 QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^“”]*”")
+CODE = "_"
+QUESTION_MARKS = ("?", "？")
 
 
 class Sentence(Struct, gc=False):
     span: tuple[int, int]
     words: str  # in lower case, without emphasis, and with `_` in place of code and quotations
-    listed: bool  # part of a list item or a heading
+    listed: bool  # part of a list item, a table or a heading
+    title: bool  # its line introduces what follows
+    meaning: str = ""  # the kind of stock sentence that it paraphrases
+
+    @property
+    def asks(self) -> bool:
+        return self.words.endswith(QUESTION_MARKS)
 
 
 class Finding(Struct, gc=False):
@@ -44,7 +53,7 @@ def sentences(text: str) -> list[Sentence]:
 
 
 def plain(text: str) -> str:
-    return QUOTED.sub("_", text).lower().replace("*", "").replace("’", "'").strip()
+    return QUOTED.sub(CODE, text).lower().replace("*", "").replace("’", "'").strip()
 
 
 def _split_line(line: re.Match[str]) -> list[Sentence]:
@@ -53,9 +62,12 @@ def _split_line(line: re.Match[str]) -> list[Sentence]:
         return []
     lead = LEAD.match(content)
     start = lead.end() if lead else 0
+    row, title = content.startswith("|"), bool(TITLE.fullmatch(content))
     found = []
     for end in [*(stop.end() for stop in SENTENCE_END.finditer(content, start)), len(content)]:
         piece = content[start:end].lstrip()
-        found.append(Sentence((offset + end - len(piece), offset + end), plain(piece), bool(lead)))
+        # A table row reads as "label: result".
+        words = ": ".join(cell.strip() for cell in plain(piece).strip("|").split("|")) if row else plain(piece)
+        found.append(Sentence((offset + end - len(piece), offset + end), words, row or bool(lead), title))
         start = end
     return found

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reflect_tui.dissonance.commands import INERT, RUN, SEARCH, roles
+from reflect_tui.dissonance.commands import BUILD, EDIT, INERT, RUN, SEARCH, roles
 from reflect_tui.store.records import Event
 
 CERTAIN = 0.95
@@ -52,14 +52,15 @@ def failure(step: Step) -> Shortfall | None:
     call, command, output = step.call, short_target(step.call), _COLOUR.sub("", step.call.text)
     if call.outcome == "interrupted":
         return Shortfall(0.85, f"stopped {command}", f"`{command}` was stopped before it finished.")
-    working = [role for role in roles(call) if role != INERT]
+    working = [role for role in roles(call) if role != INERT] or [INERT]
     passed = PASSING_OUTPUT.search(output)
     if not (_COUNTED_FAILURES.search(output) or (_ERRORS.search(output) and not passed)):
-        something_else_failed = working[-1] == SEARCH or (passed and working[-1] != step.role)
+        built_then_ran = step.role == BUILD and working[-1] == RUN
+        something_else_failed = working[-1] == SEARCH or built_then_ran or (passed and working[-1] != step.role)
         if call.outcome != "failed" or something_else_failed:
             return None
     # The failure may belong to another command on the line, and a program may have been meant to fail.
-    doubtful = step.role == RUN or (working[-1] != step.role and len(set(working) - {SEARCH}) > 1)
+    doubtful = step.role == RUN or (working[-1] != step.role and len(set(working) - {SEARCH, EDIT}) > 1)
     what = "failed" if call.outcome == "failed" else "exited 0, but its output shows a failure"
     why = f"`{command}` {what}, and no later run passed."
     return Shortfall(LIKELY if doubtful else CERTAIN, f"failed {command}", why, output)

@@ -2,8 +2,7 @@
 
 import re
 
-from reflect_tui.capture.guard import matches, validate
-from reflect_tui.capture.shell import simple_commands
+from reflect_tui.capture.guard import validate
 from reflect_tui.errors import ReflectError
 from reflect_tui.learnings.stance import stance, term
 from reflect_tui.rules.wording import plain
@@ -28,11 +27,12 @@ _PHRASES = {
 }
 _LONGEST_RULE = 1000
 
+# What may follow a program that stands without backticks: a subcommand, a flag, or the dot of `git add .`.
 _ARGUMENT = rf"(?:(?<=run )(?:{_PROGRAMS})\b|(?:{_SUBCOMMANDS})\b(?![-:])|--?\w[\w-]*|\.(?= |$)(?<=add \.))"
-_NAMED = re.compile(
-    rf"`([^`]+)`|(?<![\w./-])((?i:{_PROGRAMS})(?![\w/-]|\.\w)(?: {_ARGUMENT})*"
-    r"|[\w.*~-]*/[\w./*-]*[\w/*]|[\w.*-]+/|[\w*-]*(?:\.[a-z]\w+)+)"
-)
+_BARE_COMMAND = rf"(?i:{_PROGRAMS})(?![\w/-]|\.\w)(?: {_ARGUMENT})*"
+_BARE_PATH = r"[\w.*~-]*/[\w./*-]*[\w/*]|[\w.*-]+/|[\w*-]*(?:\.[a-z]\w+)+"
+_NAMED = re.compile(rf"`([^`]+)`|(?<![\w./-])({_BARE_COMMAND}|{_BARE_PATH})")
+
 # The patterns below read a sentence in which each command or path has become <0>, <1> and so on.
 _OPENING = (
     r"^\W*(?:(?:no|please|always|important|critical|note|remember|from now on|you|we|should|must|and|but"
@@ -41,11 +41,13 @@ _OPENING = (
 _NEVER = r"(?:never|don't|do not|must not|should not|avoid|stop|no)(?: ever| do)?:? "
 _RUN = r"(?:(run|running|execute|invoke) |(?:use|using|call|do|pass) )?(?:(?:bare|plain|raw|a|the) )?"
 _USE = r"(?:use|run|prefer|uses)(?: only)? <(\d+)>"
+# Words after the command that do not narrow the rule.
 _GENERAL = (
     r"(?: (?:directly|manually|by hand|yourself|here|again|anymore|ever|at all|anywhere|commands?|always|only"
     r"|(?:in|for|on) this (?:repo|repository|project|codebase)|(?:for|to) (?:everything|install\w*|packages?"
     r"|dependenc\w+|search\w*|run\w* (?:the )?(?:tests|scripts)|tests)(?: (?:management|packages|dependencies))?))*"
 )
+# More of the same, then the end of the sentence or a reason.
 _ENDING = (
     rf"(?:(?:,| or|, or|/| nor) ?<\d+>)*{_GENERAL}"
     r"(?:$|[,:]? (?:because|since|as it|it|they|use|run|edit|always)\b| \()"
@@ -63,13 +65,16 @@ _PATH_BAN = re.compile(
 )
 _INSTEAD = re.compile(rf"(?:^|[,(:] ?)(?:always |instead,? |we )?{_USE}{_GENERAL}(?: instead)?{_GENERAL}\)?$", re.I)
 _CONDITION = re.compile(
-    r"\b(?:unless|except|without|until|if|when|while|before|after|fine|ok|okay|allowed|exceptions?|only (?:in|on|for))\b",
+    r"\b(?:unless|except|without|until|if|when|while|before|after|fine|ok|okay|allowed|exceptions?"
+    r"|only (?:in|on|for))\b",
     re.I,
 )
 
 
 def propose(rule: str) -> dict[str, str] | None:
     """A guard for the first thing that the rule forbids, with "instead" where it names what to run."""
+    if len(rule) > _LONGEST_RULE:
+        return None
     named: list[str] = []
 
     def placeholder(found: re.Match[str]) -> str:
@@ -77,7 +82,7 @@ def propose(rule: str) -> dict[str, str] | None:
         return f"<{len(named) - 1}>"
 
     prose = _NAMED.sub(placeholder, _with_commands(re.sub(r"<(\d+)>", r"\1", " ".join(plain(rule).split()))))
-    if len(rule) > _LONGEST_RULE or _CONDITION.search(prose):
+    if _CONDITION.search(prose):
         return None
     sentences = [part.strip() for part in re.split(r"[.!;](?: |$)| ?[—–] ?| --? ", prose)]
     advice = next((named[int(found[1])] for part in sentences if (found := _INSTEAD.search(part))), "")
@@ -129,26 +134,20 @@ def _command_guard(command: str, instead: str, run: bool) -> dict[str, str] | No
         instead = ""
     if not (run or _is_command(command) or (command in _EVERYDAY.split("|") and instead)):
         return None
-    try:
-        validate({"command": command})
-        # What is recommended must get through, unless the guard can spare it as a special case of the command.
-        if simple_commands(instead) and _stops(command, instead) and _stops(instead, command):
-            return None
-    except (ReflectError, ValueError):
-        return None
-    return {"command": command, "instead": instead} if instead else {"command": command}
-
-
-def _stops(command: str, line: str) -> bool:
-    return matches({"command": command}, "Bash", line, "", "")
+    return _if_valid({"command": command, "instead": instead} if instead else {"command": command})
 
 
 def _path_guard(path: str, access: str) -> dict[str, str] | None:
     path = re.sub(r"/+$", "/", path)
     looks_like_file = re.fullmatch(r"[^\s<>{}$()]+", path) and re.search(r"[/*]|^\.|file$|\.(?!env$)[a-z]{1,5}$", path)
-    guard = {"path": path + "**" if path.endswith("/") else path, "access": access}
+    if not looks_like_file:
+        return None
+    return _if_valid({"path": path + "**" if path.endswith("/") else path, "access": access})
+
+
+def _if_valid(guard: dict[str, str]) -> dict[str, str] | None:
     try:
         validate(guard)
     except ReflectError:
         return None
-    return guard if looks_like_file else None
+    return guard

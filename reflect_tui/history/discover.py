@@ -87,7 +87,13 @@ def _sources_in(path: str, session: str | None) -> Iterable[Source]:
             return opencode_sources(path, session)
         if start.startswith(b"[") and b'"message"' in start and not path.endswith(".jsonl"):
             return queue_sources(path, file.read(), stamp)
-        header = _header(Records(file, _OBJECT), path) if start.startswith(b"{") or ".jsonl" in path else None
+        is_json_lines = ".jsonl" in os.path.basename(path).lower()
+        if not (is_json_lines or start.startswith(b"{")):
+            return []
+        records = Records(file, _OBJECT)
+        header = _header(records, path)
+    if is_json_lines and not header and records.bad_lines:
+        raise ValueError("its lines are not JSON in UTF-8")
     return [Source(path, path, header, stamp, status.st_size, status.st_mtime)] if header else []
 
 

@@ -1,19 +1,17 @@
 """Reads what is new in one session's sources into the spool."""
 
-import fcntl
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import Struct, field
 
-from reflect_tui.capture.home import open_private, store_path
 from reflect_tui.history.claude import ClaudeReader
 from reflect_tui.history.codex import CodexReader
 from reflect_tui.history.discover import READ_ERRORS, problem
 from reflect_tui.history.lines import Records
 from reflect_tui.history.opencode import OpenCodeReader
 from reflect_tui.history.queues import QUEUE, QueueReader
-from reflect_tui.history.source import Bookmark, Source, fingerprint, load_bookmark, save_bookmark
+from reflect_tui.history.source import Bookmark, Source, digest, fingerprint, load_bookmark, save_bookmark, scan_lock
 from reflect_tui.history.writer import Destination, SessionWriter, spooled
 from reflect_tui.store.layout import session_files
 
@@ -27,6 +25,7 @@ class ScanReport(Struct):
     files_read: int = 0  # those with something new
     sessions: int = 0  # that gained events
     events: int = 0
+    excluded: int = 0  # sessions that the settings leave out
     bad_lines: int = 0
     problems: list[str] = field(default_factory=list)
 
@@ -35,7 +34,7 @@ class Importer:
     def __init__(self, destination: Destination, report: ScanReport, advance: Callable[[int], None]) -> None:
         """`advance` is told of each further stretch of bytes that is done."""
         self._destination, self._report, self._advance = destination, report, advance
-        self._excluded: list[str] = destination.config["capture.exclude"]
+        self._settings = digest(destination.config["capture.exclude"], destination.config["capture.retention_days"])
         self._paths_read: set[str] = set()
 
     def has_news(self, source: Source) -> bool:
@@ -44,15 +43,16 @@ class Importer:
 
     def _bookmark(self, source: Source) -> Bookmark:
         bookmark = load_bookmark(source.key)
-        if bookmark and bookmark.excluded == self._excluded and bookmark.header.session == source.header.session:
+        if bookmark and bookmark.settings == self._settings and bookmark.header.session == source.header.session:
             return bookmark
-        return Bookmark(source.header, excluded=self._excluded)
+        return Bookmark(source.header, settings=self._settings)
 
     def import_session(self, sources: Sequence[Source], folder: str) -> None:
         """The lock is taken for one session at a time, so a long scan does not hold up the worker."""
         header = sources[0].header
         project = self._destination.project_of(header.session, folder)
         if not (self._destination.allows(folder) and self._destination.allows(project)):
+            self._report.excluded += 1
             return
         agent = "claude" if header.format == QUEUE else header.format
         writers: dict[str, SessionWriter] = {}
@@ -63,8 +63,8 @@ class Importer:
                 writers[session] = SessionWriter(self._destination, agent, session, own)
             return writers[session]
 
-        with open(store_path("scan.lock"), "wb", buffering=0, opener=open_private) as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with scan_lock():
+            self._destination.reload_tombstones()
             for source in sources:
                 try:
                     bookmark = self._read(source, self._bookmark(source), writer_for)
@@ -99,7 +99,7 @@ class Importer:
     ) -> Bookmark:
         with open(source.path, "rb", buffering=_READ_BUFFER) as file:
             if fingerprint(file.fileno(), bookmark.offset) != bookmark.fingerprint:
-                bookmark = Bookmark(source.header, excluded=self._excluded)
+                bookmark = Bookmark(source.header, settings=self._settings)
             reported = file.seek(bookmark.offset)
             reader = _READERS[source.header.format](source, bookmark.state, writer_for)
             records = Records(file, reader.decoder)

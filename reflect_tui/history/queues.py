@@ -10,7 +10,7 @@ from reflect_tui.capture.event import MESSAGE_LIMIT, clean
 from reflect_tui.capture.project import project_key
 from reflect_tui.history.lines import ANY, decode
 from reflect_tui.history.reader import Reader, seconds
-from reflect_tui.history.source import Header, Source, digest
+from reflect_tui.history.source import Header, Source, absolute, digest
 
 QUEUE = "claude-reflect"
 
@@ -20,6 +20,9 @@ class Entry(Struct):
     project: str
     timestamp: str
     type: str
+
+    def __post_init__(self) -> None:
+        self.project = absolute(self.project)
 
 
 def _entries(path: str, content: bytes) -> list[Entry]:

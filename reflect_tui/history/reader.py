@@ -9,6 +9,7 @@ from reflect_tui.capture.agents import call_id
 from reflect_tui.capture.claude import slash_command
 from reflect_tui.history.source import Call, ReaderState, Reply, Source
 from reflect_tui.history.writer import SessionWriter
+from reflect_tui.store.tombstones import DAY
 
 # Older agents do not mark a turn's last message. It is taken for that after this many quiet seconds.
 SETTLING_TIME = 300
@@ -30,11 +31,12 @@ class Reader:
         self.writer = writer_for(self.header.session)
         self.folder = self.header.folder
         self.subagent = self.header.subagent
+        self._latest = time.time() + DAY  # A wrong time in the future would drag all later events along.
 
     def tick(self, ts: float) -> float:
         """Analysis sorts by time, so each step is later than the one before."""
         clock = self.state.clock
-        self.state.clock = ts if ts > clock else clock + 1e-6 if clock else self.source.modified
+        self.state.clock = ts if clock < ts < self._latest else clock + 1e-6 if clock else self.source.modified
         return self.state.clock
 
     def write(self, event: dict[str, Any]) -> None:
@@ -56,12 +58,16 @@ class Reader:
         if self.header.subagent and not self.state.clock:
             self.subagent_event("subagent_start", self.header.subagent, self.tick(ts), self.header.subagent_type)
 
-    def tool(self, id: str, call: Call) -> None:
+    def _tool_event(self, id: str, call: Call) -> dict[str, Any]:
         recorder = self.writer.recorder
         id = call_id(recorder.session, id)
-        self.write(
-            recorder.tool(id, call.name, call.target, call.outcome, call.output, ts=call.ts, subagent=call.subagent)
-        )
+        return recorder.tool(id, call.name, call.target, call.outcome, call.output, ts=call.ts, subagent=call.subagent)
+
+    def _reply_event(self, reply: Reply) -> dict[str, Any]:
+        return self.writer.recorder.event("reply", reply.id, reply.ts, text=reply.text.strip())
+
+    def tool(self, id: str, call: Call) -> None:
+        self.write(self._tool_event(id, call))
 
     def call(self, id: str, call: Call) -> None:
         self.state.calls[id] = call
@@ -73,8 +79,7 @@ class Reader:
             call.ts, call.outcome, call.output = ts, outcome, output
             self.tool(id, call)
         elif not self.writer.has_outcome(id):
-            private = outcome == "rejected" and not self.writer.recorder.keep_prompts
-            self.state.early_results[id] = Call(ts, outcome=outcome, output="" if private else output)
+            self.state.early_results[id] = Call(ts, outcome=outcome, output=output)
 
     def say(self, reply: Reply) -> None:
         earlier = self.state.reply
@@ -94,8 +99,8 @@ class Reader:
         reply, self.state.reply = self.state.reply, None
         if reply and self.header.subagent:
             self.subagent_event("subagent_stop", self.header.subagent, reply.ts, self.header.subagent_type)
-        elif reply and (text := reply.text.strip()):
-            self.write(self.writer.recorder.event("reply", reply.id, reply.ts, text=text))
+        elif reply and reply.text.strip():
+            self.write(self._reply_event(reply))
 
     def interrupt(self, id: str, ts: float) -> None:
         self.carry_on()
@@ -108,3 +113,16 @@ class Reader:
                 self.tool(id, call)
         if (reply := self.state.reply) and (reply.final or time.time() - reply.ts > SETTLING_TIME):
             self.end_turn()
+        self._mask_state()
+
+    def _mask_state(self) -> None:
+        """What is still open goes into the bookmark, which may hold no more than the spool would."""
+        for calls in (self.state.calls, self.state.early_results):
+            for id, call in calls.items():
+                kept = self._admitted(self._tool_event(id, call))
+                call.name, call.target, call.output = (kept.get(field, "") for field in ("name", "target", "text"))
+        if reply := self.state.reply:
+            reply.text = self._admitted(self._reply_event(reply)).get("text", "")
+
+    def _admitted(self, event: dict[str, Any]) -> dict[str, Any]:
+        return event if self.writer.admits(event, self.folder) else {}

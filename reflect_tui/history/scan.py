@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from reflect_tui.capture.log import describe
 from reflect_tui.errors import ReflectError
 from reflect_tui.history.discover import default_paths, discover, files_under, opencode_databases
 from reflect_tui.history.importer import Importer, ScanReport
 from reflect_tui.history.queues import QUEUE
 from reflect_tui.history.source import Source
-from reflect_tui.history.writer import Destination
+from reflect_tui.history.writer import Destination, unwritable
 
 __all__ = ["ScanReport", "fill_session", "history_found", "scan"]
 
@@ -33,12 +32,19 @@ def scan(
             raise ReflectError(f"{path} does not exist. Name a transcript, or a folder that holds some.")
     report = ScanReport()
     sources = discover([str(path) for path in paths] or default_paths(), report.problems)
+    if paths and not sources and not report.problems:
+        report.problems.append(f"No history of Claude Code, Codex or OpenCode is in {', '.join(map(str, paths))}.")
     sessions = _sessions(sources)
     if session:
         sessions = [group for group in sessions if any(session in (s.header.session, s.header.subagent) for s in group)]
+        if not sessions:
+            report.problems.append(f"No transcript of session {session} was found.")
     if days is not None:
         sessions = [group for group in sessions if _last_active(group) >= time.time() - days * 86400]
-    _import(sessions[:limit], Destination(source.header.folder for source in sources), report, progress)
+    destination = Destination(source.header.folder for source in sources)
+    if not destination.config["capture.enabled"]:
+        report.problems.append("Nothing is imported while capture.enabled is off.")
+    _import(sessions[:limit], destination, report, progress)
     return report
 
 
@@ -91,5 +97,5 @@ def _import(
         try:
             importer.import_session(news, folder)
         except OSError as error:
-            raise ReflectError(f"The store cannot be written ({describe(error)}). Fix that, and scan again.") from error
+            raise unwritable(error) from error
         advance(max(0, end - done))

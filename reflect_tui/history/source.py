@@ -1,20 +1,30 @@
 """One transcript, and how far it has been read."""
 
+import fcntl
 import os
+import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 
 import msgspec
 from msgspec import Struct, field
 
-from reflect_tui.capture.event import ERROR_LIMIT, MESSAGE_LIMIT, TARGET_LIMIT, clean
-from reflect_tui.capture.home import replace_file, store_path
+from reflect_tui.capture.home import open_private, replace_file, store_path
 
 _FINGERPRINT_BYTES = 1024
 
 
 def digest(*parts: object) -> str:
     return sha256("\0".join(map(str, parts)).encode("utf-8", "replace")).hexdigest()[:24]
+
+
+def absolute(folder: str) -> str:
+    """A relative path would be taken for a part of the current project. A Windows path is placed as WSL mounts it."""
+    if drive := re.match(r"([A-Za-z]):[\\/]", folder):
+        folder = f"/mnt/{drive[1].lower()}" + folder[2:].replace("\\", "/")
+    return os.path.normpath("/" + folder.replace("\0", "").lstrip("/"))
 
 
 class Header(Struct):
@@ -27,6 +37,9 @@ class Header(Struct):
     subagent_type: str = ""
     scripted: bool = False
     paginated: bool = False  # Codex's format of items
+
+    def __post_init__(self) -> None:
+        self.folder = absolute(self.folder)
 
 
 class Call(Struct, omit_defaults=True):
@@ -67,7 +80,7 @@ class Bookmark(Struct):
 
     header: Header
     stamp: list[int] = field(default_factory=list)
-    excluded: list[str] = field(default_factory=list)  # the setting that it was read under
+    settings: str = ""  # a digest of the settings under which parts were left out
     offset: int = 0
     fingerprint: int = 0
     state: ReaderState = field(default_factory=ReaderState)
@@ -85,8 +98,20 @@ class Source(Struct):
 _BOOKMARK = msgspec.json.Decoder(Bookmark)
 
 
+@contextmanager
+def scan_lock() -> Iterator[None]:
+    """Held by whoever changes bookmarks."""
+    with open(store_path("scan.lock"), "wb", buffering=0, opener=open_private) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def bookmarks_folder() -> str:
+    return store_path("cache", "history")
+
+
 def _bookmark_path(key: str) -> str:
-    return store_path("cache", "history", digest(key) + ".json")
+    return f"{bookmarks_folder()}/{digest(key)}.json"
 
 
 def load_bookmark(key: str) -> Bookmark | None:
@@ -98,11 +123,6 @@ def load_bookmark(key: str) -> Bookmark | None:
 
 
 def save_bookmark(key: str, bookmark: Bookmark) -> None:
-    state = bookmark.state
-    for call in (*state.calls.values(), *state.early_results.values()):
-        call.target, call.output = clean(call.target, TARGET_LIMIT), clean(call.output, ERROR_LIMIT)
-    if state.reply:
-        state.reply.text = clean(state.reply.text, MESSAGE_LIMIT)
     replace_file(_bookmark_path(key), msgspec.json.encode(bookmark))
 
 

@@ -13,13 +13,15 @@ from msgspec.json import Decoder
 from reflect_tui.capture.agents import call_id
 from reflect_tui.capture.config import load_config, may_capture
 from reflect_tui.capture.event import Recorder
+from reflect_tui.capture.home import file_stamp
 from reflect_tui.capture.log import describe
 from reflect_tui.capture.project import project_root
 from reflect_tui.capture.spool import append_events, session_file_name, spool_path
 from reflect_tui.errors import ReflectError
 from reflect_tui.history.lines import Records
+from reflect_tui.history.source import absolute
 from reflect_tui.store.layout import known_projects, session_files
-from reflect_tui.store.tombstones import Tombstones
+from reflect_tui.store.tombstones import Tombstones, tombstones_path
 
 _BATCH = 5000
 
@@ -45,6 +47,10 @@ def spooled(paths: Iterable[str]) -> Iterator[Spooled]:
             continue
 
 
+def unwritable(error: OSError) -> ReflectError:
+    return ReflectError(f"The store cannot be written ({describe(error)}). Fix that, and scan again.")
+
+
 class Destination:
     """Which project a session goes to, and whether it may. `folders` are where all the scanned sessions began."""
 
@@ -52,10 +58,12 @@ class Destination:
         self.config = load_config()
         self._folders = set(folders)
         self._allowed: dict[str, bool] = {}
+        self._tombstones_stamp: list[int] | None = None
 
-    @cached_property
-    def tombstones(self) -> Tombstones:
-        return Tombstones(self.config["capture.retention_days"])
+    def reload_tombstones(self) -> None:
+        """`forget` may have run since the scan began."""
+        if (stamp := file_stamp(tombstones_path())) != self._tombstones_stamp:
+            self.tombstones, self._tombstones_stamp = Tombstones(self.config["capture.retention_days"]), stamp
 
     @cached_property
     def _roots(self) -> dict[str, str]:
@@ -84,9 +92,8 @@ class Destination:
 
     def allows(self, folder: str) -> bool:
         if folder not in self._allowed:
-            self._allowed[folder] = may_capture(self.config, folder) and (
-                not self.config["capture.exclude"] or may_capture(self.config, project_root(folder))
-            )
+            places = (absolute(folder), project_root(absolute(folder))) if self.config["capture.exclude"] else ()
+            self._allowed[folder] = may_capture(self.config, *places)
         return self._allowed[folder]
 
 
@@ -105,6 +112,7 @@ class SessionWriter:
         self._batch: list[dict[str, Any]] = []
         self._imported: dict[str, str] = {}  # id: outcome
         self._hooked: dict[str, Spooled] = {}
+        self._passed_over: set[str] = set()  # finished calls that were not written
         for event in spooled({*destination.files_of(session), spool_path(project, session)}):
             if event.source != "transcript":
                 self._hooked[event.id] = event
@@ -112,7 +120,8 @@ class SessionWriter:
                 self._imported[event.id] = event.outcome
 
     def has_outcome(self, call: str) -> bool:
-        return self._imported.get(call_id(self.recorder.session, call), "unknown") != "unknown"
+        id = call_id(self.recorder.session, call)
+        return id in self._passed_over or self._imported.get(id, "unknown") != "unknown"
 
     def _is_new(self, event: dict[str, Any]) -> bool:
         outcome = event.get("outcome", "")
@@ -123,18 +132,23 @@ class SessionWriter:
             return adds_reason or outcome not in (hooked.outcome, "unknown")
         return True
 
-    def add(self, event: dict[str, Any], folder: str) -> None:
+    def admits(self, event: dict[str, Any], folder: str) -> bool:
         """`folder` is where the agent was at the time."""
-        if self._is_new(event) and self._destination.allows(folder) and not self._destination.tombstones.cover(event):
+        return self._destination.allows(folder) and not self._destination.tombstones.cover(event)
+
+    def add(self, event: dict[str, Any], folder: str) -> None:
+        if self._is_new(event) and self.admits(event, folder):
             self._imported[event["id"]] = event.get("outcome", "")
             self._batch.append(event)
             if len(self._batch) >= _BATCH:
                 self.flush()
+        elif event.get("outcome", "unknown") != "unknown":
+            self._passed_over.add(event["id"])
 
     def flush(self) -> None:
         try:
             append_events(sorted(self._batch, key=itemgetter("ts")))
         except OSError as error:
-            raise ReflectError(f"The store cannot be written ({describe(error)}). Fix that, and scan again.") from error
+            raise unwritable(error) from error
         self.written += len(self._batch)
         self._batch.clear()

@@ -4,12 +4,13 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from reflect_tui.rules.wording import as_meant, instructs, is_label, is_rule, plain
+from reflect_tui.rules.wording import as_meant, instructs, is_caption, is_label, is_rule, plain
 from reflect_tui.store.records import Rule
 
 START, END = "<!-- reflect:start -->", "<!-- reflect:end -->"
@@ -34,7 +35,7 @@ class _Found(NamedTuple):
 
 def parse_rules(text: str, file: str) -> list[Rule]:
     """The rules in file order. Their line ranges never overlap; `heading` runs from the section down to the lead-in."""
-    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    lines = _lines(text)
     found = list(_managed(lines))
     visible = _hand_written(lines, found)
     tree = SyntaxTreeNode(_MARKDOWN.parse("\n".join(visible)))
@@ -51,6 +52,21 @@ def parse_rules(text: str, file: str) -> list[Rule]:
             Rule(id=digest, text=words, file=file, line=line, last_line=last_line, managed=managed, heading=heading)
         )
     return rules
+
+
+def outline(text: str) -> dict[int, str]:
+    """The main headings by line: those of the highest level that has several, and any above it."""
+    tokens = _MARKDOWN.parse("\n".join(_hand_written(_lines(text), ())))
+    headings = [
+        (a.tag, a.map[0] + 1, plain(b.content)) for a, b in pairwise(tokens) if a.type == "heading_open" and a.map
+    ]
+    levels = Counter(level for level, _, _ in headings)
+    main = min((level for level, count in levels.items() if count > 1), default="h6")
+    return {line: title for level, line, title in headings if level <= main}
+
+
+def _lines(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
 
 
 def _managed(lines: Sequence[str]) -> Iterator[_Found]:
@@ -105,14 +121,14 @@ def _rules_in(blocks: Sequence[SyntaxTreeNode], context: list[str], bullet: bool
         elif block.type == "paragraph":
             text = _text(block)
             before, _, last = plain(text).rpartition(". ")
-            leads = last.endswith((":", "：")) or is_label(text)
             heads_list = index + 1 < len(blocks) and blocks[index + 1].type in _LISTS
             listed = bullet and index == 0
+            leads = last.endswith((":", "：")) or is_label(text) or (heads_list and not listed and is_caption(text))
             lead_in = [last.rstrip(":： ")[-_LONGEST_LEAD_IN:]] if leads or listed else []
             if leads and not instructs(before if heads_list else text, firmly=True):
                 continue
             if is_rule(text, context, listed) and (listed or len(text) <= _LONGEST_PARAGRAPH):
-                yield _found(block, text, context)
+                yield _found(block, as_meant(text, context) if listed else text, context)
 
 
 def _rules_of_item(item: SyntaxTreeNode, context: list[str]) -> Iterator[_Found]:
@@ -121,12 +137,12 @@ def _rules_of_item(item: SyntaxTreeNode, context: list[str]) -> Iterator[_Found]
         return
     text = " ".join(_text(child) for child in item.children if child.type == "paragraph")
     if is_rule(text, context, listed=True):
-        yield _found(item, text, context)
+        yield _found(item, as_meant(text, context), context)
 
 
 def _found(node: SyntaxTreeNode, text: str, context: list[str]) -> _Found:
     first, last = node.map or (0, 0)
-    return _Found(first + 1, last, as_meant(text, context), HEADING_SEPARATOR.join(context))
+    return _Found(first + 1, last, text, HEADING_SEPARATOR.join(context))
 
 
 def _text(node: SyntaxTreeNode) -> str:

@@ -59,6 +59,11 @@ def is_label(text: str) -> bool:
     return bool(_LABEL.fullmatch(text))
 
 
+def is_caption(text: str) -> bool:
+    """A bold title with a remark after it, which is no sentence."""
+    return text.startswith("**") and not text.endswith((".", "!", "。")) and not instructs(text)
+
+
 def instructs(text: str, firmly: bool = False) -> bool:
     prose = re.sub(r"`[^`]*+`", "CODE", plain(text))
     return bool(_FIRM.search(prose) or (not firmly and (_IMPERATIVE.search(prose) or _CONVENTION.search(prose))))

@@ -1,50 +1,105 @@
-"""What `forget` removed, kept as hashes so that a rescan does not bring it back."""
+"""What `forget` and retention removed, kept as hashes so that a rescan does not bring it back."""
 
 import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from hashlib import sha256
-from typing import Any
+from typing import Any, Literal, Self
+from unicodedata import normalize
+
+from msgspec import Struct, ValidationError, convert, to_builtins
 
 from reflect_tui.capture.event import FORMAT_VERSION
 from reflect_tui.capture.home import store_path
 from reflect_tui.capture.jsonl import append_lines, encode_lines, read_lines
 
+DAY = 86400
+EVERYTHING = "*"
 
-def _path() -> str:
+_WORDED_FIELDS = ("name", "target", "text")
+_PARITY = bytes(b"01"[byte % 2] for byte in range(256))
+_PARITY_BITS = 16
+
+
+def tombstones_path() -> str:
     return store_path("tombstones.jsonl")
 
 
-def _digest(*parts: str) -> str:
-    return sha256("\0".join(parts).encode("utf-8", "replace")).hexdigest()[:24]
+def fold(text: str) -> str:
+    """Case, spacing and the spelling of accents do not tell texts apart."""
+    return " ".join(normalize("NFC", text).casefold().split())
 
 
-def session_mark(session: str) -> str:
-    return _digest("session", session)
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:24]
 
 
-def project_mark(project: str) -> str:
-    return _digest("project", project)
+def mark(kind: Literal["event", "session", "project"], name: str) -> str:
+    return _digest(f"{kind}:{name}".encode("utf-8", "replace"))
 
 
-def content_mark(event: dict[str, Any]) -> str:
-    """The same for a hook's record of an event and the transcript's, whose ids can differ."""
-    return _digest("content", event["id"] if event["type"] == "tool" else event.get("text", ""))
+class Phrase(Struct):
+    """Recognises a text inside a longer one, without holding it."""
+
+    length: int
+    digest: str
+    parity: str  # of its first bytes: this says where to look, as hashing at every position would be slow
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        data = fold(text).encode("utf-8", "replace")
+        return cls(len(data), _digest(data), data[:_PARITY_BITS].translate(_PARITY).decode())
+
+    def occurs_in(self, text: str) -> bool:
+        data = fold(text).encode("utf-8", "replace")
+        parities, start = data.translate(_PARITY).decode(), -1
+        while (start := parities.find(self.parity, start + 1)) >= 0:
+            if _digest(data[start : start + self.length]) == self.digest:
+                return True
+        return False
 
 
-def bury(marks: set[str]) -> None:
-    lines = [{"v": FORMAT_VERSION, "ts": time.time(), "mark": mark} for mark in sorted(marks)]
-    append_lines(_path(), encode_lines(lines), durable=True)
+class Tombstone(Struct, omit_defaults=True):
+    v: int
+    until: float  # What happens later is recorded again.
+    marks: list[str] = []
+    phrase: Phrase | None = None
+
+
+def bury(until: float, marks: Iterable[str], phrase: Phrase | None = None) -> None:
+    line = to_builtins(Tombstone(FORMAT_VERSION, until, sorted(marks), phrase))
+    append_lines(tombstones_path(), encode_lines([line]), durable=True)
 
 
 class Tombstones:
     def __init__(self, retention_days: int) -> None:
-        self._buried = {line["mark"]: line["ts"] for line in read_lines(_path()) if "mark" in line and "ts" in line}
-        self._oldest = time.time() - retention_days * 86400 if retention_days else 0.0
+        self._marks: dict[str, float] = {}
+        self._phrases: list[tuple[Phrase, float]] = []
+        for line in read_lines(tombstones_path()):
+            with suppress(ValidationError):
+                self._add(convert(line, Tombstone))
+        expiry = time.time() - retention_days * DAY if retention_days else 0.0
+        self._oldest = max(expiry, self._marks.pop(EVERYTHING, 0.0))
 
-    def cover(self, event: dict[str, Any]) -> bool:
-        """Forgetting covers the past only: what happens afterwards is recorded again."""
-        if event["ts"] < self._oldest:
-            return True
-        if not self._buried:
-            return False
-        marks = (session_mark(event["session"]), project_mark(event["project"]), content_mark(event))
-        return any(event["ts"] <= self._buried.get(mark, 0.0) for mark in marks)
+    def _add(self, tombstone: Tombstone) -> None:
+        for name in tombstone.marks:
+            self._marks[name] = max(tombstone.until, self._marks.get(name, 0.0))
+        if tombstone.phrase:
+            self._phrases.append((tombstone.phrase, tombstone.until))
+
+    def cover(self, event: Mapping[str, Any]) -> bool:
+        return (
+            event["ts"] < self._oldest
+            or (bool(self._marks) and self._marked(event))
+            or (bool(self._phrases) and self._worded(event))
+        )
+
+    def _marked(self, event: Mapping[str, Any]) -> bool:
+        holders = (mark("session", event["session"]), mark("project", event["project"]))
+        return mark("event", event["id"]) in self._marks or any(
+            event["ts"] <= self._marks.get(holder, 0.0) for holder in holders
+        )
+
+    def _worded(self, event: Mapping[str, Any]) -> bool:
+        words = "\0".join(event.get(field, "") for field in _WORDED_FIELDS)
+        return any(event["ts"] <= until and phrase.occurs_in(words) for phrase, until in self._phrases)

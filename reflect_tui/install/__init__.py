@@ -1,0 +1,1 @@
+"""Connects the agents to the store, takes that back, and checks that it works."""

@@ -1,0 +1,1 @@
+"""Brings the cache up to date with the spool."""

@@ -1,0 +1,1 @@
+"""Routines: repeated requests and tool sequences, proposed as skills and hook workflows."""

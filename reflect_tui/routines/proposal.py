@@ -1,0 +1,58 @@
+"""What all routines share: when a repeat counts, and how one is scored and named."""
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from reflect_tui.store.records import Event, Note, Sighting
+
+SKILL, HOOK = "skill", "hook_workflow"
+PROPOSAL = "proposal"  # the type of the events in which the judge's proposals are spooled
+FEWEST_REPEATS = 3
+_LONGEST_NAME = 48
+_HALF_LIFE = 60 * 86400
+
+
+def sighting(event: Event, kind: str, quote: str, facts: dict[str, Any], context: tuple[Note, ...] = ()) -> Sighting:
+    return Sighting(
+        id=f"{event.id}#{kind}",
+        session=event.session,
+        agent=event.agent,
+        ts=event.ts,
+        quote=quote,
+        context=context,
+        kind=kind,
+        facts=facts,
+    )
+
+
+def fact(seen: Sighting, name: str) -> Any:
+    return (seen.facts or {})[name]
+
+
+def is_routine(evidence: Sequence[Sighting]) -> bool:
+    """Repeats inside one session are retries."""
+    return len(evidence) >= FEWEST_REPEATS and len({seen.session for seen in evidence}) > 1
+
+
+def score(evidence: Sequence[Sighting], now: float) -> float:
+    """Grows with the sessions and fades with disuse. It stays under 0.8, so that a clear rule comes first."""
+    sessions = len({seen.session for seen in evidence})
+    age = max(0.0, now - max(seen.ts for seen in evidence))
+    return float(round((0.8 - 0.6 / sessions) * (0.7 + 0.3 * 0.5 ** (age / _HALF_LIFE)), 2))
+
+
+def slug(words: Iterable[str]) -> str:
+    """A name that is valid for a skill and safe as a file name."""
+    text = " ".join(words)
+    name = ""
+    for word in dict.fromkeys(re.findall(r"[a-z0-9]+", text.lower())):
+        if len(name) + len(word) < _LONGEST_NAME:
+            name = f"{name}-{word}".lstrip("-")
+    return name or f"routine-{zlib.crc32(text.encode(errors='replace')):08x}"
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join("".join(character if character.isprintable() else " " for character in text).split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"

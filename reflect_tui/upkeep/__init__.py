@@ -1,0 +1,1 @@
+"""Findings that keep rule files lean and true."""

@@ -1,0 +1,28 @@
+"""Everything in a project's rule files that is worth tidying."""
+
+from collections.abc import Sequence
+
+from reflect_tui.store.feature import Embedder
+from reflect_tui.store.records import Item, Rule
+from reflect_tui.upkeep.contradictions import contradictions
+from reflect_tui.upkeep.duplicates import duplicates
+from reflect_tui.upkeep.files import RuleFiles
+from reflect_tui.upkeep.oversize import oversize
+from reflect_tui.upkeep.pairs import related_pairs
+from reflect_tui.upkeep.stale import stale
+
+
+def find_upkeep(rules: Sequence[Rule], root: str, embedder: Embedder | None, budget_tokens: int) -> list[Item]:
+    """Best first. `facts` holds a stable "key", the ids of the "rules" involved, and those to "retire" on approval.
+
+    The result depends on the files of the checkout at `root` too, not on the rules alone.
+    """
+    files = RuleFiles(root, rules)
+    pairs = related_pairs(rules, embedder)
+    items = [
+        *contradictions(pairs["conflict"], files),
+        *duplicates(pairs["same"], files),
+        *stale(rules, files),
+        *oversize(files, budget_tokens),
+    ]
+    return sorted(items, key=lambda item: -item.score)
