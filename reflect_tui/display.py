@@ -37,3 +37,8 @@ def short_path(path: str, inside: str = "") -> str:
         if folder and path.startswith(folder + "/"):
             return one_line(shown + path[len(folder) + 1 :])
     return one_line(path)
+
+
+def excerpt(text: str, limit: int) -> str:
+    line = one_line(text[: 4 * limit])
+    return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -15,7 +15,7 @@ _WRAPPER = r"(?s)<(system-reminder|system_instruction|task-notification|teammate
 _NOT_TYPED = (
     "<command-", "<local-command-", "<bash-", "<user-prompt-submit-hook", "[Request interrupted",
     "Caveat: The messages below", "This session is being continued", "Implement the following plan:",
-    "Stop hook feedback:", "Unknown skill:", "Unknown slash command:",
+    "Stop hook feedback:", "Unknown skill:", "Unknown slash command:", "[reflect]",
 )  # fmt: skip
 _REFUSAL = "The user doesn't want to"
 _INTERRUPT = "[Request interrupted by user"

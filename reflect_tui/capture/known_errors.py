@@ -9,6 +9,7 @@ Row = tuple[str, str, str]  # phrases are separated by `|`
 
 # What the agents' own tools say. Only the start of the error is searched: the rest may quote a file.
 AGENT: tuple[Row, ...] = (
+    ("guarded", "[reflect] a guard", ""),
     ("cancelled", "sibling tool call|cancelled: parallel tool call|tool execution aborted|request interrupted", ""),
     ("edit before read", "has not been read yet|you must read file|you must read the file", ""),
     ("file changed since read", "modified since read|modified since it was last read|unexpectedly modified", ""),

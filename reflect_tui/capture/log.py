@@ -7,14 +7,24 @@ import time
 
 from reflect_tui.capture.event import ERROR_LIMIT, clean
 from reflect_tui.capture.home import store_path
-from reflect_tui.capture.jsonl import append_lines, encode_lines
+from reflect_tui.capture.jsonl import append_lines, encode_lines, read_lines
 from reflect_tui.errors import ReflectError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 LOG_LIMIT = 1_000_000
+_RECENT_SECONDS = 7 * 86400
 
 
 def fault_log_path() -> str:
     return store_path("logs", "faults.jsonl")
+
+
+def recent_faults() -> list[dict[str, Any]]:
+    faults = (fault for fault in read_lines(fault_log_path()) if {"ts", "where", "message"} <= fault.keys())
+    return [fault for fault in faults if fault["ts"] > time.time() - _RECENT_SECONDS]
 
 
 def describe(error: BaseException) -> str:

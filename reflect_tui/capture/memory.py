@@ -34,7 +34,7 @@ def loaded_files(agent: str, folder: str) -> list[str]:
         personal = _under([own], ["AGENTS.md"]) or _under([AGENTS["claude"].config_folder], ["CLAUDE.md"])
         return _existing(personal + (_under(levels, ["AGENTS.md"]) or _under(levels, ["CLAUDE.md"])))
     project = _under(levels, CLAUDE_NAMES) or _under(levels, ["AGENTS.md"])
-    general = [path for path in claude_rule_files(folder) if not path_scope(read_rule_file(path))]
+    general = [path for path in claude_rule_files(folder) if not scope_globs(read_rule_file(path))]
     return _with_imports(_under([own], ["CLAUDE.md"]) + project + general)
 
 
@@ -56,9 +56,12 @@ def claude_rule_files(folder: str) -> list[str]:
     )
 
 
-def path_scope(text: str) -> bool:
-    """Whether the front matter limits the file to some paths."""
-    return text.startswith("---") and "\npaths:" in text[3:].partition("\n---")[0]
+def scope_globs(text: str) -> str:
+    """The paths that the front matter limits the file to; empty if it holds everywhere."""
+    after = text[3:].partition("\n---")[0].partition("\npaths:")[2] if text.startswith("---") else ""
+    first, *rest = after.split("\n")
+    globs = [first, *(line.strip()[1:] for line in rest if line.strip().startswith("-"))]
+    return ", ".join(glob.strip(" \"'[]") for glob in globs if glob.strip())
 
 
 def read_rule_file(path: str) -> str:

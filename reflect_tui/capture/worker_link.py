@@ -78,9 +78,9 @@ def ask_worker(request: Mapping[str, Any], timeout: float) -> dict[str, Any] | N
         link.close()
 
 
-def wake_worker(config: Config) -> None:
+def wake_worker(config: Config, project: str) -> None:
     """Has the worker catch up with the live sessions, and starts it if need be. Never waits."""
-    if link := send_to_worker({"op": "wake"}, 0.05):
+    if link := send_to_worker({"op": "wake", "projects": [project]}, 0.05):
         link.close()
     elif config["worker.autostart"]:
         start_worker()

@@ -1,0 +1,1 @@
+"""🪞 flags on hollow and unfounded replies."""

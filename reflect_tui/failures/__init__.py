@@ -1,0 +1,1 @@
+"""Failed tool calls: their causes, clusters and fixes."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from reflect_tui.display import counted
 from reflect_tui.failures.causes import advice
 from reflect_tui.failures.fixes import Fix
 from reflect_tui.failures.safety import broken_rule, is_harmless, is_quotable
@@ -24,10 +25,6 @@ class KnownFix(NamedTuple):
     def note(self) -> Note:
         withheld = f" Never offered to the agent: {self.objection}." if self.objection else ""
         return "Fix", f"{describe(self.fix)} (worked {counted(self.times, 'time')}).{withheld}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def describe(fix: Fix) -> str:

@@ -18,6 +18,7 @@ class Cause(NamedTuple):
 
 CAUSES = {
     "cancelled": Cause("noise", "Call cancelled before it ran"),
+    "guarded": Cause("noise", "Call stopped by one of your guards"),
     "no match": Cause("noise", "Search found nothing"),
     "glob matched nothing": Cause("noise", "File pattern matched nothing"),
     "files differ": Cause("noise", "Comparison found differences"),

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from reflect_tui.capture.error_text import clean_lines
 from reflect_tui.capture.signature import diagnose, key
-from reflect_tui.failures.advice import counted, describe, known_fixes, rule_text
+from reflect_tui.display import counted
+from reflect_tui.failures.advice import describe, known_fixes, rule_text
 from reflect_tui.failures.causes import cause_of, label_of, title
 from reflect_tui.failures.clusters import cluster
 from reflect_tui.failures.fixes import LOOK_AHEAD, Fix, find_fix
@@ -105,6 +106,7 @@ def _item(signatures: list[str], members: list[Sighting], context: Context) -> I
         score=_score(last_in_session.values(), wasted, context.now) * (0.1 if noise else 1 if text else 0.7),
         weak=noise or not (recurs or lasting_fix),
         bucket="do" if text else "neutral",
+        restates=next((rule.id for rule in context.rules if rule.text == text), "") if text else "",
         notes=[*([fix.note() for fix in known] or [("Fix", "None known.")]), ("Wasted", spread)],
         facts={
             "signatures": signatures,

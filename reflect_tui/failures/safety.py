@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from reflect_tui.capture.invocation import action, commands, unwrapped
 from reflect_tui.capture.redact import MASK, PRIVATE
-from reflect_tui.learnings.stance import RIVALS, stance, term
+from reflect_tui.language.stance import RIVALS, stance, term
 from reflect_tui.store.records import Rule
 
 _LONGEST = 200

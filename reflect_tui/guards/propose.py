@@ -4,7 +4,7 @@ import re
 
 from reflect_tui.capture.guard import validate
 from reflect_tui.errors import ReflectError
-from reflect_tui.learnings.stance import stance, term
+from reflect_tui.language.stance import stance, term
 from reflect_tui.rules.wording import plain
 
 _PROGRAMS = (

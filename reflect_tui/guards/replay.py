@@ -10,6 +10,7 @@ from reflect_tui.capture.event import CUT
 from reflect_tui.capture.guard import guarded_tools, matches, validate
 from reflect_tui.capture.project import find_checkout, project_root
 from reflect_tui.capture.shell import simple_commands
+from reflect_tui.display import counted
 from reflect_tui.store.layout import session_files
 from reflect_tui.store.sql import query
 
@@ -25,6 +26,10 @@ class Call(NamedTuple):
 class Replay(NamedTuple):
     calls: int  # all of the project's tool calls
     stopped: list[Call]  # newest first
+
+    @property
+    def summary(self) -> str:
+        return f"It would have stopped {len(self.stopped):,} of {counted(self.calls, 'call')}."
 
 
 def replay(project: str, guard: Mapping[str, Any]) -> Replay:

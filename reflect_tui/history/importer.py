@@ -5,15 +5,17 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from reflect_tui.display import counted
 from reflect_tui.history.claude import ClaudeReader
 from reflect_tui.history.codex import CodexReader
 from reflect_tui.history.discover import READ_ERRORS, problem
 from reflect_tui.history.lines import Records
 from reflect_tui.history.opencode import OpenCodeReader
 from reflect_tui.history.queues import QUEUE, QueueReader
-from reflect_tui.history.source import Bookmark, Source, digest, fingerprint, load_bookmark, save_bookmark, scan_lock
+from reflect_tui.history.source import Bookmark, Source, digest, fingerprint, load_bookmark, save_bookmark
 from reflect_tui.history.writer import Destination, SessionWriter, spooled
 from reflect_tui.store.layout import session_files
+from reflect_tui.store.locks import locked
 
 _READERS: dict[str, Any] = {"claude": ClaudeReader, "codex": CodexReader}
 _READ_BUFFER = 2**18
@@ -28,6 +30,15 @@ class ScanReport(Struct):
     excluded: int = 0  # sessions that the settings leave out
     bad_lines: int = 0
     problems: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        if not self.files:
+            return "No history was found."
+        parts = [f"Imported {counted(self.events, 'new event')} from {counted(self.sessions, 'session')}."]
+        parts += [f"Skipped {counted(self.bad_lines, 'unreadable line')}."] if self.bad_lines else []
+        parts += [f"Left out {counted(self.excluded, 'session')}, as your settings say."] if self.excluded else []
+        return " ".join(parts)
 
 
 class Importer:
@@ -63,7 +74,7 @@ class Importer:
                 writers[session] = SessionWriter(self._destination, agent, session, own)
             return writers[session]
 
-        with scan_lock():
+        with locked("scan"):
             self._destination.reload_tombstones()
             for source in sources:
                 try:

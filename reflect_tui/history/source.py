@@ -1,17 +1,14 @@
 """One transcript, and how far it has been read."""
 
-import fcntl
 import os
 import re
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from hashlib import sha256
 
 import msgspec
 from msgspec import Struct, field
 
-from reflect_tui.capture.home import open_private, replace_file, store_path
+from reflect_tui.capture.home import replace_file, store_path
 
 _FINGERPRINT_BYTES = 1024
 
@@ -96,14 +93,6 @@ class Source(Struct):
 
 
 _BOOKMARK = msgspec.json.Decoder(Bookmark)
-
-
-@contextmanager
-def scan_lock() -> Iterator[None]:
-    """Held by whoever changes bookmarks."""
-    with open(store_path("scan.lock"), "wb", buffering=0, opener=open_private) as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
 
 
 def bookmarks_folder() -> str:

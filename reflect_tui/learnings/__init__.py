@@ -1,0 +1,1 @@
+"""Finds the lasting rules in what users say."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from reflect_tui.display import excerpt
 from reflect_tui.store.feature import Session
 from reflect_tui.store.records import Event, Note
 
@@ -49,12 +50,7 @@ def _notes(action: Event | None, reply: str) -> tuple[Note, ...]:
     notes = []
     if action:
         label = {"rejected": "You refused", "interrupted": "You stopped"}.get(action.outcome, "The agent ran")
-        notes.append((label, _excerpt(f"{action.name} {action.target}")))
+        notes.append((label, excerpt(f"{action.name} {action.target}", _EXCERPT)))
     if reply:
-        notes.append(("The agent said", _excerpt(reply)))
+        notes.append(("The agent said", excerpt(reply, _EXCERPT)))
     return tuple(notes)
-
-
-def _excerpt(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _EXCERPT else line[: _EXCERPT - 1] + "…"

@@ -3,8 +3,6 @@
 import re
 from itertools import combinations, pairwise
 
-from reflect_tui.learnings.cues import cues
-
 _IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 _TOKEN = re.compile(
     rf"(?P<code>`[^`]{{1,200}}`)|(?P<url>https?://\S+)|{_IDEOGRAPH}|(?P<flag>(?<!\S)--?[a-z][\w-]*)"
@@ -20,8 +18,9 @@ def tokens(sentence: str) -> list[str]:
     return [found.lastgroup.upper() if found.lastgroup else found[0] for found in _TOKEN.finditer(plain)]
 
 
-def signals(sentence: str) -> set[str]:
-    words, found = tokens(sentence), cues(sentence)
+def signals(sentence: str, found: list[str]) -> set[str]:
+    """`found` holds the sentence's cues."""
+    words = tokens(sentence)
     return {
         *words,
         *map(" ".join, pairwise(["^", *words, "$"])),

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from reflect_tui.capture.config import load_config
+from reflect_tui.capture.memory import rule_files
 from reflect_tui.display import counted, one_line, short_path
 from reflect_tui.errors import ReflectError
+from reflect_tui.language.compare import relation
 from reflect_tui.review.change import Change
 from reflect_tui.review.queue import Queue
 from reflect_tui.review.revise import retire, write_rule
@@ -16,6 +18,7 @@ from reflect_tui.rules.revert import revert
 from reflect_tui.rules.targets import PROJECT
 from reflect_tui.store.decisions import standing
 from reflect_tui.store.records import Action, Item, Rule
+from reflect_tui.upkeep.scope import scope
 
 HOOK_WORKFLOW = "hook_workflow"
 _PAST = {
@@ -36,7 +39,7 @@ def approve(
     if earlier and earlier.action == "approve" and not queue.is_open(item):
         raise ReflectError(f"{item.id} is already approved. Change the rule in the Rules pane, or undo.")
     if item.feature == "routines":
-        _approve_routine(change, queue, item)
+        _approve_routine(change, queue, item, text)
         return
     rules = project_rules(change.project, change.checkout)
     if item.feature == "upkeep":
@@ -54,21 +57,26 @@ def approve(
     path = write_rule(change, target, rule)
     _record(change, queue, item, "approve", text=rule, files=[path])
     change.remarks.append(f"Written to {short_path(path, change.checkout)}.")
-    for old in [] if keep else replaced_rules(item, rules, path, change.checkout):
-        retire(change, old, replaced_by=item.id)
+    for old in [] if keep else opposed_rules(rule, rules):
+        # A rule for one project, folder or skill is an exception to a wider one, and no replacement.
+        if old.file == path or all(_is_projects_own(file, change) for file in (old.file, path)):
+            retire(change, old, replaced_by=item.id)
 
 
-def replaced_rules(item: Item, rules: Sequence[Rule], path: str, checkout: str) -> list[Rule]:
-    """A project's exception must not remove a rule that the user's other projects rely on."""
-    opposed = [rule for rule in rules if rule.id in item.conflicts_with]
-    return [rule for rule in opposed if rule.file == path or rule.file.startswith(checkout + "/")]
+def _is_projects_own(path: str, change: Change) -> bool:
+    return path.startswith(change.checkout + "/") and path in rule_files(change.checkout)
 
 
-def _approve_routine(change: Change, queue: Queue, item: Item) -> None:
+def opposed_rules(text: str, rules: Sequence[Rule]) -> list[Rule]:
+    """Leaves out those that a heading confines to some part of the work."""
+    return [rule for rule in rules if relation(text, rule.text, None) == "conflict" and not scope(rule)]
+
+
+def _approve_routine(change: Change, queue: Queue, item: Item, text: str) -> None:
     from reflect_tui.routines.files import draft_files
 
     before = set(change.draft.paths)
-    draft_files(change.draft, item, change.checkout)
+    draft_files(change.draft, item, change.checkout, text)
     paths = [path for path in change.draft.paths if path not in before]
     _record(change, queue, item, "approve", files=paths)
     change.remarks.append(f"Written to {', '.join(short_path(path, change.checkout) for path in paths)}.")

@@ -21,7 +21,7 @@ _SHORTEST_PREFIX = 4
 
 def queue_stamp(project: str) -> list[list[int]]:
     """Differs whenever the queue may have changed."""
-    cached = (items_path(project, feature) for feature in PANE_OF_FEATURE)
+    cached = (str(items_path(project, feature)) for feature in PANE_OF_FEATURE)
     return [file_stamp(path) for path in (decisions_path(project), remembered_path(project), *cached)]
 
 
@@ -47,7 +47,7 @@ class Queue:
 
     @property
     def pending(self) -> int:
-        return len(self.items("learnings"))
+        return len(self.items("learnings")) + len(self.items("upkeep"))
 
     def in_pane(self, pane: Pane) -> list[Item]:
         """Decided items too."""

@@ -50,6 +50,12 @@ def retire(change: Change, rule: Rule, replaced_by: str = "") -> None:
     change.remarks.append(f"{'Replaces' if replaced_by else 'Retired'} “{rule.text[:80]}”.")
 
 
+def describe_guard(pattern: Mapping[str, str]) -> str:
+    if "path" in pattern:
+        return f"Do not {pattern.get('access', 'edit')} {pattern['path']}."
+    return f"Do not run `{pattern['command']}`" + (f"; run `{pattern['instead']}`." if "instead" in pattern else ".")
+
+
 def guard(change: Change, rule: Rule, pattern: Mapping[str, str], mode: str) -> None:
     """A rule has one guard; another takes its place."""
     validate(pattern)

@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from reflect_tui.routines.places import existing_hooks, existing_skills
-from reflect_tui.routines.proposal import HOOK, PROPOSAL, SKILL, fact, is_routine, one_line, score, sighting, slug
+from reflect_tui.capture.skills import skill_texts
+from reflect_tui.display import excerpt
+from reflect_tui.routines.places import existing_hooks
+from reflect_tui.routines.proposal import HOOK, PROPOSAL, SKILL, fact, is_routine, score, sighting, slug
 from reflect_tui.routines.requests import REQUEST, observe_request, request_items, terms
 from reflect_tui.routines.sequences import SEQUENCE, observe_sequences, sequence_items
 from reflect_tui.routines.steps import tasks
@@ -68,8 +70,8 @@ def _judged_items(sightings: Sequence[Sighting], context: Context) -> list[Item]
             items.append(
                 Item(
                     kind=SKILL,
-                    title=f"Skill /{name}: {one_line(latest.text, 120)}",
-                    text=one_line(latest.text, _DESCRIPTION_CHARACTERS),
+                    title=f"Skill /{name}: {excerpt(latest.text, 120)}",
+                    text=excerpt(latest.text, _DESCRIPTION_CHARACTERS),
                     score=score(group, context.now),
                     notes=[("Why", f"You asked for this {len(group)} times. The judge wrote the instructions.")],
                     facts=latest.facts or {},
@@ -81,7 +83,7 @@ def _judged_items(sightings: Sequence[Sighting], context: Context) -> list[Item]
 
 def _new_skills(skills: list[Item], context: Context) -> Iterator[Item]:
     """Leaves out what a skill, the rule files or an earlier item of the list says already."""
-    existing = existing_skills(context.project) if skills else {}
+    existing = skill_texts(context.project) if skills else {}
     rules = "\n".join(rule.text for rule in context.rules)
     for item in skills:
         name, request, commands = item.facts["name"], item.facts.get("request"), item.facts.get("commands", [])

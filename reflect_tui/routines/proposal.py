@@ -51,8 +51,3 @@ def slug(words: Iterable[str]) -> str:
         if len(name) + len(word) < _LONGEST_NAME:
             name = f"{name}-{word}".lstrip("-")
     return name or f"routine-{zlib.crc32(text.encode(errors='replace')):08x}"
-
-
-def one_line(text: str, limit: int) -> str:
-    line = " ".join("".join(character if character.isprintable() else " " for character in text).split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from reflect_tui.learnings.lexicon import FILLER
-from reflect_tui.learnings.sentences import typed_lines
-from reflect_tui.learnings.stance import NEGATION, term
-from reflect_tui.routines.proposal import SKILL, fact, is_routine, one_line, score, sighting, slug
+from reflect_tui.display import excerpt
+from reflect_tui.language.lexicon import FILLER
+from reflect_tui.language.sentences import typed_lines
+from reflect_tui.language.stance import NEGATION, term
+from reflect_tui.routines.proposal import SKILL, fact, is_routine, score, sighting, slug
 from reflect_tui.routines.steps import Task, steps
 from reflect_tui.store.feature import Context, Embedder
 from reflect_tui.store.records import Item, Sighting
@@ -122,8 +123,8 @@ def _item(group: list[Sighting], context: Context) -> Item:
     lines = {step: line for seen in group for step, line in fact(seen, "steps") if 2 * runs[step] > len(group)}
     return Item(
         kind=SKILL,
-        title=f"Skill /{name}: {one_line(request, 120)}",
-        text=f"Use when asked to: {one_line(request, 300)}",
+        title=f"Skill /{name}: {excerpt(request, 120)}",
+        text=f"Use when asked to: {excerpt(request, 300)}",
         score=score(group, context.now),
         notes=[("Why", f"You asked for this {len(group)} times.")],
         facts={"name": name, "request": request, "commands": list(lines.values())},

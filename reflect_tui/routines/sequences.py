@@ -6,8 +6,9 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from reflect_tui.display import excerpt
 from reflect_tui.dissonance.commands import CHECKS, INERT, roles
-from reflect_tui.routines.proposal import FEWEST_REPEATS, SKILL, fact, is_routine, one_line, score, sighting, slug
+from reflect_tui.routines.proposal import FEWEST_REPEATS, SKILL, fact, is_routine, score, sighting, slug
 from reflect_tui.routines.steps import Task, edited_paths, steps
 from reflect_tui.store.feature import Context
 from reflect_tui.store.records import Event, Item, Sighting
@@ -76,8 +77,8 @@ def _item(names: Names, runs: list[Sighting], context: Context) -> Item:
     chain = " → ".join(names)
     return Item(
         kind=SKILL,
-        title=f"Skill /{name}: {one_line(chain, 120)}",
-        text=one_line(f"Runs these steps of this project in order: {', '.join(names)}.", 600),
+        title=f"Skill /{name}: {excerpt(chain, 120)}",
+        text=excerpt(f"Runs these steps of this project in order: {', '.join(names)}.", 600),
         score=score(runs, context.now),
         notes=[("Why", f"The agent ran these commands in this order {len(runs)} times.")],
         facts={"name": name, "commands": commands},

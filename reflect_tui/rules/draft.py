@@ -1,7 +1,7 @@
 """Changes to the user's files, held in memory so that they can be shown before they are written."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
 from hashlib import sha256
@@ -78,10 +78,10 @@ class Draft:
             for path in self.paths
         ]
 
-    def diff(self, inside: str = "") -> str:
+    def diff(self, inside: str = "", only: Container[str] | None = None) -> str:
         """Unified, with paths relative to `inside`."""
         shown = []
-        for edit in self.edits():
+        for edit in (edit for edit in self.edits() if only is None or edit.path in only):
             name = short_path(edit.path, inside)
             shown += [f"--- {name if edit.before else '/dev/null'}", f"+++ {name if edit.after else '/dev/null'}"]
             shown += _unified(edit.hunks, split_lines(self._after[edit.path]))
@@ -113,10 +113,15 @@ class Draft:
         return (0o777 if path in self._executable else 0o666) & ~mask
 
 
+def _shared_start(old: list[str], new: list[str]) -> int:
+    differing = (place for place, (ours, theirs) in enumerate(zip(old, new, strict=False)) if ours != theirs)
+    return next(differing, min(len(old), len(new)))
+
+
 def _hunks(old: list[str], new: list[str]) -> Iterator[Hunk]:
     # The matcher is slow on long files, and nearly all of a file is the same at its start and its end.
-    same = len(os.path.commonprefix([old, new]))
-    tail = len(os.path.commonprefix([old[same:][::-1], new[same:][::-1]]))
+    same = _shared_start(old, new)
+    tail = _shared_start(old[same:][::-1], new[same:][::-1])
     old, middle = old[same : len(old) - tail], new[same : len(new) - tail]
     for kind, first, last, start, end in SequenceMatcher(None, old, middle).get_opcodes():
         if kind != "equal":

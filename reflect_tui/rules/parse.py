@@ -10,14 +10,13 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from reflect_tui.capture.block import managed_lines
 from reflect_tui.rules.wording import as_meant, instructs, is_caption, is_label, is_rule, plain
 from reflect_tui.store.records import Rule
 
-START, END = "<!-- reflect:start -->", "<!-- reflect:end -->"
 HEADING_SEPARATOR = " > "
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
-_BULLET = re.compile(r"\s*+(?:[-*+]|\d{1,9}[.)])[ \t]++(?=\S)")
 _TAG_LINE = re.compile(r"\s*+</?[A-Za-z][^<>]*+>\s*+")
 _CODE_OR_COMMENT = re.compile(r"(`[^`]*+`)|<!--.*?(?:-->|$)")
 _LISTS = ("bullet_list", "ordered_list")
@@ -36,7 +35,7 @@ class _Found(NamedTuple):
 def parse_rules(text: str, file: str) -> list[Rule]:
     """The rules in file order. Their line ranges never overlap; `heading` runs from the section down to the lead-in."""
     lines = _lines(text)
-    found = list(_managed(lines))
+    found = [_Found(*rule, managed=True) for rule in managed_lines(lines)]
     visible = _hand_written(lines, found)
     tree = SyntaxTreeNode(_MARKDOWN.parse("\n".join(visible)))
     for headings, blocks in _sections(tree.children):
@@ -67,23 +66,6 @@ def outline(text: str) -> dict[int, str]:
 
 def _lines(text: str) -> list[str]:
     return re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
-
-
-def _managed(lines: Sequence[str]) -> Iterator[_Found]:
-    """Read line by line, so that no stray fence or comment elsewhere can hide an approved rule."""
-    block: list[tuple[int, list[str]]] | None = None
-    for number, line in enumerate(lines, 1):
-        if line.strip() == START:
-            block = []
-        elif block is None:
-            continue
-        elif line.strip() == END:
-            yield from (_Found(first, first + len(rows) - 1, " ".join(rows), managed=True) for first, rows in block)
-            block = None
-        elif bullet := _BULLET.match(line):
-            block.append((number, [line[bullet.end() :].rstrip()]))
-        elif block and line[:1].isspace() and line.strip() and block[-1][0] + len(block[-1][1]) == number:
-            block[-1][1].append(line.strip())
 
 
 def _hand_written(lines: Sequence[str], managed: Sequence[_Found]) -> list[str]:

@@ -6,7 +6,7 @@ import os
 import zlib
 
 from reflect_tui.capture.home import store_path
-from reflect_tui.capture.jsonl import encode_lines, open_locked, read_lines
+from reflect_tui.capture.jsonl import append_lines, encode_lines, open_locked, read_lines
 from reflect_tui.capture.project import project_root
 from reflect_tui.capture.spool import session_file_name
 
@@ -20,7 +20,7 @@ class State:
 
     def __init__(self, session: str, folder: str) -> None:
         self._path = os.path.join(state_folder(), session_file_name(session))
-        self._claims: dict[int, int] = {}  # a key's hash: the characters that it cost
+        self._claims: dict[int, int] = {}  # a key's hash: the characters that it cost, which only hints do
         self.project = self.folder = ""
         self._load()
         self.is_new = not self.project
@@ -30,12 +30,22 @@ class State:
     def _load(self) -> None:
         try:
             for line in read_lines(self._path):
-                if "key" in line:
+                if "forget" in line:
+                    self._drop_hints()
+                elif "key" in line:
                     self._claims[line["key"]] = line["cost"]
                 elif not self.project:
                     self.project, self.folder = line["project"], line["folder"]
         except (OSError, KeyError):
             pass  # guards and rules have to work without it, and the next claim reports the fault
+
+    def start_over(self) -> None:
+        """Compaction drops what the agent was told, so it may all be said again."""
+        append_lines(self._path, encode_lines([{"forget": True}]))
+        self._drop_hints()
+
+    def _drop_hints(self) -> None:
+        self._claims = {key: cost for key, cost in self._claims.items() if not cost}
 
     def has(self, key: str) -> bool:
         return _hash(key) in self._claims

@@ -1,11 +1,15 @@
 """Which projects and sessions the spool holds."""
 
 import os
+import re
 from pathlib import Path
 
 from reflect_tui.capture.home import store_path
 from reflect_tui.capture.jsonl import read_lines
 from reflect_tui.capture.project import project_key
+
+_TIME = re.compile(rb'"ts":(\d+)')
+_TAIL_BYTES = 2**13
 
 
 def _entries(folder: str) -> list[str]:
@@ -32,6 +36,16 @@ def known_projects() -> list[str]:
         if root := next((event["project"] for event in events if isinstance(event.get("project"), str)), None):
             roots.append(root)
     return roots
+
+
+def last_event_time(path: str) -> float:
+    """Roughly, from a spool file's end. Its modification time says only when it was imported."""
+    try:
+        with open(path, "rb") as file:
+            file.seek(max(0, os.path.getsize(path) - _TAIL_BYTES))
+            return max(map(float, _TIME.findall(file.read())), default=0.0)
+    except FileNotFoundError:
+        return 0.0
 
 
 def cache_folder(project: str) -> Path:

@@ -13,3 +13,15 @@ def locked(name: str, wait: bool = True) -> Iterator[None]:
     with open(store_path(f"{name}.lock"), "ab", buffering=0, opener=open_private) as file:
         fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
+
+
+def is_locked(name: str) -> bool:
+    """Creates nothing."""
+    try:
+        with open(store_path(f"{name}.lock"), "rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except OSError:
+        pass
+    return False

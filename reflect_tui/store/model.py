@@ -16,6 +16,10 @@ _WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.
 _LONGEST_INPUT = 128
 
 
+class ModelError(ReflectError):
+    """The model is on disk, but cannot be used."""
+
+
 def _repository(name: str) -> str:
     return name if "/" in name else f"sentence-transformers/{name}"
 
@@ -69,6 +73,14 @@ class Model:
     def __init__(self, name: str) -> None:
         self.name = name
 
+    @property
+    def is_loaded(self) -> bool:
+        return "_transformer" in vars(self)
+
+    def load(self) -> None:
+        if not self.is_loaded:
+            self.encode(["The first call is slower than the rest."])
+
     @cached_property
     def _transformer(self) -> Any:
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
@@ -81,7 +93,7 @@ class Model:
         try:
             transformer = SentenceTransformer(find_model(self.name) or self.name, device="cpu", local_files_only=True)
         except Exception as error:
-            raise ReflectError(f"The model {self.name} could not be loaded: {error}") from error
+            raise ModelError(f"The model {self.name} could not be loaded: {error}") from error
         transformer.max_seq_length = min(transformer.max_seq_length or _LONGEST_INPUT, _LONGEST_INPUT)
         return transformer
 

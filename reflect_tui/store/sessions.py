@@ -1,5 +1,6 @@
 """A summary of each session, so that nothing has to read a year of events to count them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,9 @@ from msgspec import Struct
 from reflect_tui.store.cache import read_cache
 from reflect_tui.store.layout import cache_folder
 from reflect_tui.store.records import Event
+
+_NAMES_A_SKILL = re.compile(r"(?<!\S)[/$]([a-z][\w:-]++)(?!/)|(?<![\w-])([a-z][\w-]++)`? (?:skill|command)\b")
+_SKILL_FILE = re.compile(r"/[\w-]+/SKILL\.md")  # Codex runs a skill by reading it
 
 
 class SessionSummary(Struct, omit_defaults=True, gc=False):
@@ -22,6 +26,10 @@ class SessionSummary(Struct, omit_defaults=True, gc=False):
     failures: int = 0
     rejections: int = 0
     interrupts: int = 0
+    is_over: bool = False
+    guard_hits: list[str] = []  # a rule's id for each
+    skills_matched: list[str] = []  # of these two, only those that never ran
+    skills_named: list[str] = []
 
 
 def summarise(events: Sequence[Event]) -> SessionSummary | None:
@@ -29,9 +37,34 @@ def summarise(events: Sequence[Event]) -> SessionSummary | None:
     types, outcomes = Counter(event.type for event in events), Counter(event.outcome for event in events)
     if not (types["prompt"] or types["tool"] or types["reply"]):
         return None
-    first, last = events[0], events[-1]
-    counts = types["prompt"], types["reply"], types["tool"], outcomes["failed"], outcomes["rejected"]
-    return SessionSummary(first.session, first.agent, first.ts, last.ts, *counts, types["interrupt"])
+    own = [event for event in events if event.type not in ("verdict", "proposal")]
+    counts = (
+        types["prompt"],
+        types["reply"],
+        types["tool"],
+        outcomes["failed"],
+        outcomes["rejected"],
+        types["interrupt"],
+    )
+    summary = SessionSummary(
+        own[0].session, own[0].agent, own[0].ts, own[-1].ts, *counts, own[-1].type == "session_end"
+    )
+    summary.guard_hits = [str((event.data or {}).get("rule")) for event in own if event.type == "guard"]
+    ran = {event.name if event.type == "skill" else event.target for event in own if _runs_skill(event)}
+    ran |= {
+        path.split("/")[-2]
+        for event in own
+        if "/SKILL.md" in event.target
+        for path in _SKILL_FILE.findall(event.target)
+    }
+    named = {a or b for event in own if event.type == "prompt" for a, b in _NAMES_A_SKILL.findall(event.text)}
+    summary.skills_named = sorted(named - ran)
+    summary.skills_matched = sorted({event.name for event in own if event.type == "skill_match"} - ran - named)
+    return summary
+
+
+def _runs_skill(event: Event) -> bool:
+    return event.type == "skill" or (event.type == "tool" and event.name == "Skill")
 
 
 def summaries_path(project: str) -> Path:

@@ -64,6 +64,19 @@ def query(name: str, files: Sequence[str], **values: Any) -> list[dict[str, Any]
         return run(connection, name, **values)
 
 
+def select(statement: str, files: Sequence[str]) -> list[dict[str, Any]]:
+    """The user's own query: one SELECT, which can open no file but these."""
+    with open_spool(files) as connection:
+        parsed = connection.extract_statements(statement)
+        if len(parsed) != 1 or parsed[0].type != duckdb.StatementType.SELECT:
+            raise ReflectError("Only one SELECT statement can be run.")
+        folders = [store_path("spool") + "/", glob.escape(store_path("spool")) + "/"]
+        connection.execute("SET allowed_directories = ?", [folders])
+        connection.execute("SET allowed_paths = ?", [[_no_events(), glob.escape(_no_events())]])
+        connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+        return as_dicts(connection.execute(parsed[0]))
+
+
 def events_by_file(files: Sequence[str]) -> dict[str, list[Event]]:
     """Oldest first, each event once."""
     with open_spool(files) as connection:

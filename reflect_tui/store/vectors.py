@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import faiss
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from reflect_tui.capture.home import replace_file
+from reflect_tui.capture.home import file_stamp, replace_file, store_path
 from reflect_tui.capture.project import safe_name
 from reflect_tui.store.model import Model
 
@@ -19,28 +20,38 @@ _BATCH = 32
 
 class _Saved(msgspec.Struct):
     texts: list[str]
-    index: bytes
+    index: memoryview
+
+
+def vectors_folder() -> Path:
+    return Path(store_path("cache", "vectors"))
 
 
 class Vectors:
     """Row n of the index is the vector of text n. Both are saved in one file, so they cannot drift apart."""
 
     def __init__(self, model: Model, folder: Path) -> None:
-        self.name = model.name
-        self._model = model
-        self._path = folder / f"{safe_name(Path(model.name).name, model.name)}.faiss"
+        self.name, self.model = model.name, model
+        self.path = folder / f"{safe_name(Path(model.name).name, model.name)}.faiss"
         self._lock = threading.RLock()
-        self._unsaved = False
+        self._load()
+
+    def _load(self) -> None:
+        self._stamp, self._unsaved = file_stamp(self.path), False
+        self._index: Any
         try:
-            saved = msgspec.msgpack.decode(self._path.read_bytes(), type=_Saved)
+            saved = msgspec.msgpack.decode(self.path.read_bytes(), type=_Saved)
             self._index = faiss.deserialize_index(np.frombuffer(saved.index, dtype=np.uint8))
             self._texts = saved.texts
         except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError, RuntimeError):
             self._index, self._texts = None, []
         self._rows = {text: row for row, text in enumerate(self._texts)}
 
-    def __len__(self) -> int:
-        return len(self._texts)
+    def reload_if_replaced(self) -> None:
+        """Another process may have added texts, or forgotten some."""
+        with self._lock:
+            if file_stamp(self.path) != self._stamp:
+                self._load()
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         # Texts of like length share a batch, which saves padding.
@@ -57,7 +68,7 @@ class Vectors:
         with self._lock:
             if not (texts := [text for text in texts if text not in self._rows]):
                 return
-            vectors = self._model.encode(texts)
+            vectors = self.model.encode(texts)
             if self._index is None:
                 half_floats = faiss.ScalarQuantizer.QT_fp16
                 self._index = faiss.IndexScalarQuantizer(vectors.shape[1], half_floats, faiss.METRIC_INNER_PRODUCT)
@@ -69,7 +80,7 @@ class Vectors:
     def embed_query(self, text: str) -> NDArray[np.float32]:
         """One row. The text is not stored."""
         with self._lock:
-            return self.embed([text]) if text in self._rows else self._model.encode([text])
+            return self.embed([text]) if text in self._rows else self.model.encode([text])
 
     def nearest(self, text: str, most: int) -> list[tuple[str, float]]:
         """The stored texts that are closest in meaning, with their cosines."""
@@ -91,5 +102,5 @@ class Vectors:
         with self._lock:
             if self._unsaved:
                 saved = _Saved(self._texts, faiss.serialize_index(self._index).data)
-                replace_file(str(self._path), msgspec.msgpack.encode(saved))
-                self._unsaved = False
+                replace_file(str(self.path), msgspec.msgpack.encode(saved))
+                self._stamp, self._unsaved = file_stamp(self.path), False

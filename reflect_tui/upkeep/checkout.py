@@ -9,7 +9,24 @@ from itertools import islice
 
 # Made by a build or an install, so absent from a fresh clone.
 BUILT = frozenset(
-    "node_modules dist build out target coverage tmp temp logs vendor venv .venv .next .cache .git __pycache__".split()
+    [
+        "node_modules",
+        "dist",
+        "build",
+        "out",
+        "target",
+        "coverage",
+        "tmp",
+        "temp",
+        "logs",
+        "vendor",
+        "venv",
+        ".venv",
+        ".next",
+        ".cache",
+        ".git",
+        "__pycache__",
+    ]
 )
 _MOST_FILES_WITHOUT_GIT = 50_000
 _COMMITS_SEARCHED = 2000

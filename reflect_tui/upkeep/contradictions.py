@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from reflect_tui.learnings.stance import stance
+from reflect_tui.language.stance import stance
 from reflect_tui.store.records import Item, Rule
-from reflect_tui.upkeep.files import Audience, RuleFiles, excerpt, finding
-from reflect_tui.upkeep.pairs import Pair
+from reflect_tui.upkeep.files import Audience, Pair, RuleFiles, excerpt, finding
 from reflect_tui.upkeep.scope import scope
 
 _SCORE = 0.9

@@ -9,6 +9,7 @@ from reflect_tui.capture.agents import AGENTS
 from reflect_tui.capture.memory import loaded_files, private_file
 from reflect_tui.store.records import Item, Note, Rule
 
+Pair = tuple[Rule, Rule]  # in file order
 _LONGEST_EXCERPT = 60
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from reflect_tui.store.feature import Embedder
+from reflect_tui.store.pairs import related_pairs
 from reflect_tui.store.records import Item, Rule
 from reflect_tui.upkeep.contradictions import contradictions
 from reflect_tui.upkeep.duplicates import duplicates
 from reflect_tui.upkeep.files import RuleFiles
 from reflect_tui.upkeep.oversize import oversize
-from reflect_tui.upkeep.pairs import related_pairs
 from reflect_tui.upkeep.stale import stale
 
 
@@ -18,7 +18,8 @@ def find_upkeep(rules: Sequence[Rule], root: str, embedder: Embedder | None, bud
     The result depends on the files of the checkout at `root` too, not on the rules alone.
     """
     files = RuleFiles(root, rules)
-    pairs = related_pairs(rules, embedder)
+    related = related_pairs([rule.text for rule in rules], embedder)
+    pairs = {verdict: [(rules[a], rules[b]) for a, b in rows] for verdict, rows in related.items()}
     items = [
         *contradictions(pairs["conflict"], files),
         *duplicates(pairs["same"], files),

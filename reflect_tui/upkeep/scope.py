@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from reflect_tui.learnings.lexicon import FILLER
-from reflect_tui.learnings.stance import term
+from reflect_tui.language.lexicon import FILLER
+from reflect_tui.language.stance import term
 from reflect_tui.store.records import Rule
 
 # Words of headings that sort rules by topic or by weight, and so confine them to nothing.

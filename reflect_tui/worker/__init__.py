@@ -1,1 +1,1 @@
-"""The one background process of a store: it holds the model and refreshes."""
+"""The one process for each store that holds the model, and the ways to reach it."""

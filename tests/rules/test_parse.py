@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflect_tui.rules.parse import END, START, parse_rules
+from reflect_tui.capture.block import END, START
+from reflect_tui.rules.parse import parse_rules
 
 DOCUMENT = """\
 ---

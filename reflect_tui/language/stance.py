@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from reflect_tui.learnings import lexicon
+from reflect_tui.language import lexicon
 
 # These rule out what follows them.
 _NEGATION = (
@@ -32,7 +32,9 @@ _TOKEN = re.compile(
     re.I,
 )
 _CJK_FILLER = frozenset("用使请請要的了吧把我们們你都总總是以后後")
-_NUMBERS = {word: str(n) for n, word in enumerate("two three four five six seven eight nine ten".split(), 2)}
+_NUMBERS = {
+    word: str(n) for n, word in enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 2)
+}
 
 
 def _stem(word: str) -> str:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflect_tui.learnings.compare import relation
+from reflect_tui.language.compare import relation
 
 SAME = [
     ("Use pnpm, not npm.", "Always use pnpm instead of npm"),
@@ -75,9 +75,11 @@ def test_a_cosine_vouches_for_extra_ordinary_words():
     assert [relation(a, b, cosine) for cosine in (None, 0.5, 0.9)] == ["unrelated", "unrelated", "same"]
 
 
-rules = st.lists(st.sampled_from("use never not , pnpm npm before after tests 2 4 without 不要 ないで".split())).map(
-    " ".join
-)
+rules = st.lists(
+    st.sampled_from(
+        ["use", "never", "not", ",", "pnpm", "npm", "before", "after", "tests", "2", "4", "without", "不要", "ないで"]
+    )
+).map(" ".join)
 
 
 @settings(derandomize=True, max_examples=500)

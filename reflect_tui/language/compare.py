@@ -7,8 +7,8 @@ for a difference in ordinary words. In doubt the answer is "unrelated".
 from functools import lru_cache
 from typing import Literal
 
-from reflect_tui.learnings import lexicon
-from reflect_tui.learnings.stance import RIVALS, Stance, stance, term
+from reflect_tui.language import lexicon
+from reflect_tui.language.stance import RIVALS, Stance, stance, term
 
 Relation = Literal["same", "conflict", "unrelated"]
 

@@ -3,13 +3,10 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 
-from reflect_tui.learnings.compare import Relation, relation
-from reflect_tui.learnings.stance import RIVALS, stance
+from reflect_tui.language.compare import Relation, relation
+from reflect_tui.language.stance import RIVALS, stance
 from reflect_tui.store.feature import Embedder
 from reflect_tui.store.neighbours import neighbours
-from reflect_tui.store.records import Rule
-
-Pair = tuple[Rule, Rule]  # in file order
 
 _RARE_TERMS = 3
 _MOST_PARTNERS = 12
@@ -17,18 +14,18 @@ _LOWEST_COSINE = 0.75
 _FAMILY = {name: min(family) for family in RIVALS for name in family}
 
 
-def related_pairs(rules: Sequence[Rule], embedder: Embedder | None) -> dict[Relation, list[Pair]]:
-    texts = [rule.text for rule in rules]
+def related_pairs(texts: Sequence[str], embedder: Embedder | None) -> dict[Relation, list[tuple[int, int]]]:
+    """By their places in `texts`, the lower first."""
     candidates = set(_sharing_a_rare_term(texts))
     vectors = embedder.embed(texts) if embedder and texts else None
     if vectors is not None:
         for row, nearest in enumerate(neighbours(vectors, vectors, _MOST_PARTNERS, _LOWEST_COSINE)):
             candidates.update((min(row, other), max(row, other)) for other, _ in nearest if other != row)
-    pairs: dict[Relation, list[Pair]] = {"same": [], "conflict": []}
+    pairs: dict[Relation, list[tuple[int, int]]] = {"same": [], "conflict": []}
     for first, second in sorted(candidates):
         cosine = None if vectors is None else float(vectors[first] @ vectors[second])
         if (verdict := relation(texts[first], texts[second], cosine)) in pairs:
-            pairs[verdict].append((rules[first], rules[second]))
+            pairs[verdict].append((first, second))
     return pairs
 
 

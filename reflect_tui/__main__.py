@@ -1,0 +1,3 @@
+from reflect_tui.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Precomputes what hooks may say, so that they never read history."""

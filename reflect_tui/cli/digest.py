@@ -1,0 +1,48 @@
+"""`reflect digest`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reflect_tui.cli.freshness import catch_up
+from reflect_tui.cli.options import AllProjects, Days, DryRun, Json, Project, chosen_project, chosen_projects
+from reflect_tui.cli.output import print_json, rich_console, warn
+from reflect_tui.display import counted, short_path
+
+
+def digest(
+    dry_run: DryRun = False,
+    days: Days = None,
+    reflections: Annotated[Path | None, typer.Option(metavar="FILE", help="PAI's algorithm-reflections.jsonl.")] = None,
+    all_projects: AllProjects = False,
+    project: Project = None,
+    json: Json = False,
+) -> None:
+    """Rank the failure patterns, and queue heuristics for them."""
+    from reflect_tui.digest.build import build_digest
+    from reflect_tui.digest.markdown import as_markdown
+    from reflect_tui.digest.reflections import read_reflections, usual_files
+
+    records = []
+    for path in [str(reflections)] if reflections else usual_files():
+        found, unread = read_reflections(path)
+        records += found
+        if unread:
+            warn(f"Skipped {counted(unread, 'line')} of {short_path(path)}: not a JSON object in UTF-8.")
+    catch_up(projects := chosen_projects(all_projects, project), cache_only=dry_run)
+    made = build_digest(projects, records, days)
+    if json:
+        print_json(made)
+    elif sys.stdout.isatty():
+        from rich.markdown import Markdown
+
+        rich_console().print(Markdown(as_markdown(made), hyperlinks=False))
+    else:
+        print(as_markdown(made), end="")
+    if not dry_run:
+        from reflect_tui.digest.keep import queue_heuristics, save_digest
+
+        path, queued = save_digest(made, here := chosen_project(project)), queue_heuristics(made, here)
+        warn(f"Saved to {short_path(path)}. Queued {counted(queued, 'new heuristic')} for review.")

@@ -1,0 +1,1 @@
+"""`reflect digest`: what keeps going wrong, and what to do about it."""

@@ -1,0 +1,32 @@
+"""Deletes the store."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from reflect_tui.capture.home import store_path
+
+# REFLECT_HOME may name a folder that holds other things too.
+_FOLDERS = ("spool", "decisions", "private", "cache", "logs", "digests")
+_FILES = (
+    "config.toml",
+    "dissonance.md",
+    "dissonance.created",
+    "install.json",
+    "journal.json",
+    "judge.jsonl",
+    "tombstones.jsonl",
+    "worker.sock",
+)
+_LOCKS = ("config", "decide", "install", "judge", "refresh", "scan", "worker")
+
+
+def purge_store() -> None:
+    for folder in _FOLDERS:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(store_path(folder))
+    for name in (*_FILES, *(f"{lock}.lock" for lock in _LOCKS)):
+        Path(store_path(name)).unlink(missing_ok=True)
+    with suppress(OSError):
+        os.rmdir(store_path())

@@ -1,0 +1,141 @@
+"""The worker's loop: refreshes in the main thread, and a thread for each question."""
+
+import json
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple
+
+from reflect_tui.capture.config import load_config
+from reflect_tui.capture.log import describe, log_fault
+from reflect_tui.judge.automatic import run_automatic
+from reflect_tui.refresh.run import Refresher, tend_store
+
+_SETTLING_SECONDS = 3  # a transcript lags behind the hooks, so each wake gets a second look
+_WATCH_SECONDS = 5
+_LONGEST_REQUEST = 2**22
+
+
+class _Job(NamedTuple):
+    projects: list[str]
+    reply: "SimpleQueue[dict[str, Any]] | None" = None
+
+
+class Service:
+    def __init__(self, listener: socket.socket, is_replaced: Callable[[], bool]) -> None:
+        self._listener, self._is_replaced = listener, is_replaced
+        self._refresher = Refresher()
+        self._jobs: SimpleQueue[_Job] = SimpleQueue()
+        self._started = self._last_used = time.monotonic()
+        self._stopping = False
+        self._judging = threading.Thread()
+
+    def run(self) -> None:
+        threading.Thread(target=self._accept, daemon=True).start()
+        idle_limit = load_config()["worker.idle_seconds"]
+        unsettled: list[str] | None = None
+        self._jobs.put(_Job([]))
+        while not self._must_end():
+            try:
+                job = self._jobs.get(
+                    timeout=min(idle_limit, _WATCH_SECONDS if unsettled is None else _SETTLING_SECONDS)
+                )
+            except Empty:
+                if unsettled is not None:
+                    self._judge(self._refresh([_Job(unsettled)]))
+                    unsettled = None
+                elif time.monotonic() - self._last_used >= idle_limit and not self._judging.is_alive():
+                    return
+                continue
+            unsettled = list({*(unsettled or ()), *self._refresh([job, *self._queued()])})
+            self._warm_up()
+            self._last_used = time.monotonic()
+
+    def _must_end(self) -> bool:
+        return self._stopping or self._is_replaced()
+
+    def _queued(self) -> list[_Job]:
+        return [self._jobs.get() for _ in range(self._jobs.qsize())]
+
+    def _refresh(self, jobs: list[_Job]) -> list[str]:
+        """Returns the projects that were asked for. A new job starts the round afresh, so that it is served first."""
+        answer: dict[str, Any] = {}
+        projects: list[str] = []
+        try:
+            while not (answer or self._must_end()):
+                projects = list(dict.fromkeys(project for job in reversed(jobs) for project in job.projects))
+                tend_store()
+                for done, total in self._refresher.steps(projects, others=True):
+                    if self._must_end() or (done < total and self._jobs.qsize()):
+                        jobs += self._queued()
+                        break
+                else:
+                    answer = {"done": True}
+        except Exception as error:
+            answer = {} if self._is_replaced() else {"error": describe(error)}
+            if answer:
+                log_fault("refresh", error)
+        for job in jobs:
+            if job.reply:
+                job.reply.put(answer)
+        return projects
+
+    def _warm_up(self) -> None:
+        if self._jobs.empty() and not self._must_end():
+            try:
+                if (vectors := self._refresher.open_vectors(load_config())) is not None:
+                    vectors.model.load()
+            except Exception as error:
+                log_fault("model", error)
+
+    def _judge(self, projects: list[str]) -> None:
+        def judge() -> None:
+            for project in projects:
+                try:
+                    if run_automatic(project, load_config()):
+                        self._jobs.put(_Job([project]))
+                except Exception as error:
+                    log_fault("judge", error)
+
+        if not self._judging.is_alive():
+            self._judging = threading.Thread(target=judge, daemon=True)
+            self._judging.start()
+
+    def _accept(self) -> None:
+        with suppress(OSError):
+            while True:
+                threading.Thread(target=self._serve, args=(self._listener.accept()[0],), daemon=True).start()
+
+    def _serve(self, link: socket.socket) -> None:
+        with link, link.makefile("rb") as lines:
+            try:
+                answer = self._answer(json.loads(lines.readline(_LONGEST_REQUEST) or "{}"))
+            except Exception as error:
+                answer = {"error": describe(error)}
+            with suppress(OSError):  # a hook does not wait
+                link.sendall(json.dumps(answer).encode() + b"\n")
+
+    def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        operation, vectors = request.get("op"), self._refresher.vectors
+        warm = vectors is not None and vectors.model.is_loaded
+        if operation == "status":
+            return {"pid": os.getpid(), "model_loaded": warm, "seconds_up": round(time.monotonic() - self._started)}
+        self._last_used = time.monotonic()
+        if operation == "stop":
+            self._stopping = True
+            self._jobs.put(_Job([]))
+            return {"pid": os.getpid()}
+        if operation == "wake":
+            self._jobs.put(_Job(request.get("projects", [])))
+        elif operation == "refresh":
+            self._jobs.put(_Job(request["projects"], reply := SimpleQueue[dict[str, Any]]()))
+            return reply.get()
+        elif vectors is not None and warm and operation == "cosines":
+            return {"cosines": (vectors.embed(request["among"]) @ vectors.embed_query(request["text"])[0]).tolist()}
+        elif vectors is not None and warm and operation == "nearest":
+            return {"nearest": vectors.nearest(request["text"], request["most"])}
+        return {}
