@@ -9,10 +9,10 @@ from reflect_tui.errors import ReflectError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator
     from typing import Any
 
-    Config = Mapping[str, Any]
+Config = dict[str, "Any"]
 
 # key: (default, what it does)
 SETTINGS: dict[str, tuple[Any, str]] = {

@@ -9,9 +9,9 @@ from msgspec import Meta, Struct
 
 from reflect_tui.cli.freshness import catch_up
 from reflect_tui.cli.listings import dismiss_all, waiting
-from reflect_tui.cli.options import chosen_project
 from reflect_tui.cli.output import print_json
 from reflect_tui.errors import ReflectError
+from reflect_tui.store.layout import find_project
 
 _DEFAULT_SESSIONS, _MOST_SESSIONS, _MOST_ITEMS = 5, 20, 30
 
@@ -28,7 +28,7 @@ class _ScanRequest(Struct, rename="camel"):
 
 
 def agent_tool(name: str, arguments: str) -> None:
-    project = chosen_project()
+    project = find_project()
     try:
         if name == "queue":
             print_json(_queue(project, msgspec.json.decode(arguments, type=_QueueRequest)))

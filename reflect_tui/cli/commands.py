@@ -1,5 +1,6 @@
 """The table of commands."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -28,13 +29,14 @@ def _root(
     """Turn the corrections you give your coding agents into rules that hold. `reflect-tui` opens the console."""
 
 
-for panel, commands in {
+_PANELS: dict[str, list[Callable[..., None]]] = {
     "Set up": [setup.install, setup.uninstall, setup.doctor, setup.config],
     "Gather": [history.scan, history.refresh, history.analyze, decide.remember, history.forget],
     "Review": [listings.queue, listings.failures, listings.flags, listings.show, digest.digest],
     "Decide": [decide.approve, decide.reject, decide.snooze, decide.undo],
     "Look up": [lookup.stats, lookup.search, lookup.sql],
-}.items():
+}
+for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 app.add_typer(rules.rules_app, name="rules", rich_help_panel="Review")

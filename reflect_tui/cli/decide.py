@@ -12,11 +12,11 @@ from reflect_tui.cli.options import (
     Json,
     Project,
     Target,
-    chosen_project,
     chosen_projects,
 )
 from reflect_tui.cli.output import print_diff, print_json, say
 from reflect_tui.errors import ReflectError
+from reflect_tui.store.layout import find_project
 
 if TYPE_CHECKING:
     from reflect_tui.review.change import Change
@@ -117,7 +117,7 @@ def undo(dry_run: DryRun = False, project: Project = None, json: Json = False) -
     """Take back the project's latest decision."""
     from reflect_tui.review import decide
 
-    carry_out(chosen_project(project), lambda change, _: decide.undo(change), dry_run, json)
+    carry_out(find_project(project), lambda change, _: decide.undo(change), dry_run, json)
 
 
 def remember(
@@ -130,7 +130,7 @@ def remember(
     from reflect_tui.review.remember import remember as queue_text
     from reflect_tui.worker.client import poke_worker
 
-    queue, item = queue_text(chosen_project(project), " ".join(text))
+    queue, item = queue_text(find_project(project), " ".join(text))
     poke_worker(queue.project)
     if json:
         print_json(as_json(queue, item))

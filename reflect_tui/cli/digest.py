@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from reflect_tui.cli.freshness import catch_up
-from reflect_tui.cli.options import AllProjects, Days, DryRun, Json, Project, chosen_project, chosen_projects
+from reflect_tui.cli.options import AllProjects, Days, DryRun, Json, Project, chosen_projects
 from reflect_tui.cli.output import print_json, rich_console, warn
 from reflect_tui.display import counted, short_path
+from reflect_tui.store.layout import find_project
 
 
 def digest(
@@ -44,5 +45,5 @@ def digest(
     if not dry_run:
         from reflect_tui.digest.keep import queue_heuristics, save_digest
 
-        path, queued = save_digest(made, here := chosen_project(project)), queue_heuristics(made, here)
+        path, queued = save_digest(made, here := find_project(project)), queue_heuristics(made, here)
         warn(f"Saved to {short_path(path)}. Queued {counted(queued, 'new heuristic')} for review.")

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from reflect_tui.cli.freshness import refresh_fully
-from reflect_tui.cli.options import AllProjects, Days, DryRun, Json, Project, Yes, chosen_project, chosen_projects
+from reflect_tui.cli.options import AllProjects, Days, DryRun, Json, Project, Yes, chosen_projects
 from reflect_tui.cli.output import confirm, print_json, progress_bar, say, warn
 from reflect_tui.display import counted, short_path
 from reflect_tui.errors import ReflectError
-from reflect_tui.store.layout import known_projects
+from reflect_tui.store.layout import find_project, known_projects
 
 _BYTES_PER_TOKEN = 4
 
@@ -113,7 +113,7 @@ def forget(
     if [session, project, text].count(None) != 2:
         raise ReflectError("Give one of --session, --project and --text.")
     erasure = (
-        erase.of_project(chosen_project(project))
+        erase.of_project(find_project(project))
         if project
         else erase.of_session(session)
         if session

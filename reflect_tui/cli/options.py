@@ -1,14 +1,12 @@
 """Options that many commands share."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from reflect_tui.capture.project import project_root
 from reflect_tui.errors import ReflectError
-from reflect_tui.store.layout import known_projects, session_files
+from reflect_tui.store.layout import find_project, known_projects, session_files
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 AllProjects = Annotated[bool, typer.Option("--all-projects", help="Cover every project.")]
@@ -30,20 +28,10 @@ Target = Annotated[
 ]
 
 
-def chosen_project(path: Path | None = None) -> str:
-    folder = os.path.expanduser(path or os.getcwd())
-    if os.path.isdir(folder):
-        return project_root(folder)
-    known = known_projects()
-    if (root := project_root(folder, known)) not in known:
-        raise ReflectError(f"{path} is neither a folder nor a project with history.")
-    return root
-
-
 def chosen_projects(all_projects: bool = False, path: Path | None = None) -> list[str]:
     if all_projects and path:
         raise ReflectError("Give --all-projects or --project, not both.")
-    return known_projects() if all_projects else [chosen_project(path)]
+    return known_projects() if all_projects else [find_project(path)]
 
 
 def chosen_files(all_projects: bool, path: Path | None) -> list[str]:

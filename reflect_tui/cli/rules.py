@@ -6,10 +6,11 @@ import typer
 
 from reflect_tui.cli.decide import carry_out
 from reflect_tui.cli.freshness import catch_up
-from reflect_tui.cli.options import AllProjects, DryRun, Json, Project, Target, Yes, chosen_project, chosen_projects
+from reflect_tui.cli.options import AllProjects, DryRun, Json, Project, Target, Yes, chosen_projects
 from reflect_tui.cli.output import confirm, print_json, print_table, say, warn
 from reflect_tui.display import ago, one_line, short_path
 from reflect_tui.errors import ReflectError
+from reflect_tui.store.layout import find_project
 
 rules_app = typer.Typer()
 guard_app = typer.Typer()
@@ -55,7 +56,7 @@ def edit(id: RuleId, text: str, dry_run: DryRun = False, project: Project = None
     from reflect_tui.review.report import find_rule
     from reflect_tui.review.revise import reword
 
-    root = chosen_project(project)
+    root = find_project(project)
     carry_out(root, lambda change, _: reword(change, find_rule(root, id), text), dry_run, json)
 
 
@@ -65,7 +66,7 @@ def move(id: RuleId, to: Target, dry_run: DryRun = False, project: Project = Non
     from reflect_tui.review import revise
     from reflect_tui.review.report import find_rule
 
-    root = chosen_project(project)
+    root = find_project(project)
     carry_out(root, lambda change, _: revise.move(change, find_rule(root, id), to), dry_run, json)
 
 
@@ -75,7 +76,7 @@ def retire(id: RuleId, dry_run: DryRun = False, project: Project = None, json: J
     from reflect_tui.review import revise
     from reflect_tui.review.report import find_rule
 
-    root = chosen_project(project)
+    root = find_project(project)
     carry_out(root, lambda change, _: revise.retire(change, find_rule(root, id)), dry_run, json)
 
 
@@ -106,7 +107,7 @@ def add(
     from reflect_tui.review import revise
     from reflect_tui.review.report import find_rule
 
-    rule = find_rule(root := chosen_project(project), id)
+    rule = find_rule(root := find_project(project), id)
     given = {"command": command, "path": path, "access": access.lower() if path is not None else None}
     pattern = {name: value for name, value in given.items() if value is not None} or propose(rule.text)
     if not pattern:
@@ -149,4 +150,4 @@ def remove(id: RuleId, project: Project = None, json: Json = False) -> None:
     """Switch a rule's guard off."""
     from reflect_tui.review.revise import unguard
 
-    carry_out(chosen_project(project), lambda change, _: unguard(change, id), json=json)
+    carry_out(find_project(project), lambda change, _: unguard(change, id), json=json)

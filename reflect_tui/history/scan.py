@@ -6,14 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from reflect_tui.capture.home import replace_file, store_path
 from reflect_tui.errors import ReflectError
 from reflect_tui.history.discover import default_paths, discover, files_under, opencode_databases
 from reflect_tui.history.importer import Importer, ScanReport
 from reflect_tui.history.queues import QUEUE
 from reflect_tui.history.source import Source
 from reflect_tui.history.writer import Destination, unwritable
-
-__all__ = ["ScanReport", "fill_session", "history_found", "scan"]
 
 Progress = Callable[[int, int], None]
 
@@ -45,7 +44,14 @@ def scan(
     if not destination.config["capture.enabled"]:
         report.problems.append("Nothing is imported while capture.enabled is off.")
     _import(sessions[:limit], destination, report, progress)
+    if report.files and not paths:
+        replace_file(store_path("cache", "scanned"), b"")
     return report
+
+
+def was_scanned() -> bool:
+    """Live sessions leave bookmarks too, so a scan of everything leaves a mark of its own."""
+    return os.path.exists(store_path("cache", "scanned"))
 
 
 def history_found() -> bool:

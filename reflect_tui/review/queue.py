@@ -30,15 +30,17 @@ class Queue:
         self.project = project
         self._cached: dict[str, CachedItems] = {}
         self._approved_in: dict[str, list[str]] = {}
-        self.read_decisions()
-
-    def read_decisions(self) -> None:
         self.log = read_log(self.project)
         self.decisions = not_undone(self.log)
         self._latest = {decision.item: decision for decision in self.decisions if decision.action in _SETTLING}
         self._wordings = {d.item: d for d in self.decisions if d.action in ("approve", "revise")}
         self._taken_back = {d.item for d in self.log if d.action == "approve"} - self._latest.keys()
-        self._approved_in.clear()
+
+    def redecided(self) -> "Queue":
+        """The same items, under the decisions that stand now. Another thread may go on reading this one."""
+        fresh = Queue(self.project)
+        fresh._cached = self._cached
+        return fresh
 
     def items(self, pane: Pane, weak: bool = False) -> list[Item]:
         """What awaits a decision, best first."""

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from reflect_tui.capture.home import store_path
 from reflect_tui.capture.jsonl import read_lines
-from reflect_tui.capture.project import project_key
+from reflect_tui.capture.project import project_key, project_root
+from reflect_tui.errors import ReflectError
 
 _TIME = re.compile(rb'"ts":(\d+)')
 _TAIL_BYTES = 2**13
@@ -36,6 +37,17 @@ def known_projects() -> list[str]:
         if root := next((event["project"] for event in events if isinstance(event.get("project"), str)), None):
             roots.append(root)
     return roots
+
+
+def find_project(path: str | Path | None = None) -> str:
+    """That of a folder, by default the current one. A folder that is gone has to have history."""
+    folder = os.path.expanduser(path or os.getcwd())
+    if os.path.isdir(folder):
+        return project_root(folder)
+    known = known_projects()
+    if (root := project_root(folder, known)) not in known:
+        raise ReflectError(f"{path} is neither a folder nor a project with history.")
+    return root
 
 
 def last_event_time(path: str) -> float:

@@ -1,1 +1,1 @@
-"""The console."""
+"""The console. Only this package imports Textual."""

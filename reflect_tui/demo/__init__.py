@@ -1,0 +1,1 @@
+"""A sample history to try the console on."""
