@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from reflect_tui.worker.client import stop_worker
+from tests.user import User
+
 # Taken before HOME moves, so that the model is downloaded once and not for each test.
 os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
 
@@ -46,3 +49,12 @@ def embedder(tmp_path_factory):
     name = default_of("model.name")
     download_model(name)
     return Vectors(Model(name), tmp_path_factory.mktemp("vectors"))
+
+
+@pytest.fixture
+def user(repo):
+    """Someone at work in `repo`. Neither the model nor the worker is used unless a test asks."""
+    user = User(repo)
+    user.configure()
+    yield user
+    stop_worker()

@@ -41,6 +41,6 @@ CODE: tuple[Row, ...] = (
     ("test failed", "___ ", r"^_{3,} ([\w.]+)\S* _{3,}$"),
     ("test failed", "failed", r"^(?:Failed ([\w.]+) \[|(\w+ > .+) FAILED$)"),
     ("test failed", "rspec ./", r"^rspec \S+ # (.+)"),
-    ("test failed", "fail", r"^FAIL\b(?!.*(?:setup|build) failed)|\b[1-9]\d* (?:failed|failing|fail)\b"),
+    ("test failed", "fail", r"^FAIL\b(?!.*(?:setup|build) failed)|\b(?<!port )[1-9]\d* (?:failed|failing|fail)\b"),
     ("test failed", "failures", r"Failures: [1-9]|\b[1-9]\d* failures?\b"),
 )

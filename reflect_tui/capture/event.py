@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    Record = dict[str, Any]
+Record = dict[str, "Any"]
 
 FORMAT_VERSION = 1
 MESSAGE_LIMIT = 4000

@@ -3,6 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from statistics import mean
 
 from msgspec import Struct
@@ -17,7 +18,7 @@ from reflect_tui.store.sessions import SessionSummary, load_summaries
 _MOST_PATTERNS, _MOST_SESSIONS, _MOST_EXAMPLES = 10, 8, 3
 _TREND_SECONDS = 14 * 86400
 _LOW_SENTIMENT, _MANY_CORRECTIONS = 6, 3
-_EXAMPLE_CHARACTERS = 160
+_EXAMPLE_CHARACTERS, _COMMAND_WORDS = 160, 3
 
 
 class Pattern(Struct):
@@ -107,13 +108,19 @@ def _failure_patterns(queues: Sequence[Queue], since: float) -> tuple[int, list[
         seen = within(queue, item)
         lines = {_example(one): one.session for one in reversed(seen)}
         examples = [{"session": session, "quote": line} for line, session in list(lines.items())[:_MOST_EXAMPLES]]
-        commands = item.facts["commands"]
-        subject = f"`{commands[0]}` failed" if len(commands) == 1 else "This happened"
+        subject = f"`{command}` failed" if (command := _shared_command(seen)) else "This happened"
         basis = f"{subject} {counted(len(seen), 'time')} in {counted(len({one.session for one in seen}), 'session')}"
         trend = _trend([one.ts for one in queue.evidence(item)])
         numbers = (len(seen), len(seen) / max(total, 1), trend)
         patterns.append(Pattern(item.title, "failures", *numbers, examples, item.text, basis, item.id, item.project))
     return total, patterns
+
+
+def _shared_command(evidence: Sequence[Sighting]) -> str:
+    """The words with which every failed command began."""
+    lines = [str((seen.facts or {}).get("command", "")).split()[:_COMMAND_WORDS] for seen in evidence]
+    shared = takewhile(lambda words: len(set(words)) == 1 and words[0] != "cd", zip(*lines, strict=False))
+    return " ".join(words[0] for words in shared)
 
 
 def _example(seen: Sighting) -> str:

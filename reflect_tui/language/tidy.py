@@ -2,6 +2,7 @@
 
 import re
 
+from reflect_tui.language.bucket import bucket_of
 from reflect_tui.language.lexicon import VERBS
 
 EXPLICIT = re.compile(r"(?<![\w\"'`/])(?:remember|recuerda|lembre|记住|記住)\s?[:：]\s*", re.I)
@@ -61,13 +62,16 @@ _CLOSING = re.compile(
 )
 _CLAUSE = re.compile(
     rf"(?:[,;]|\s[-—–]|,? (?:and|but)(?= )) (?:(?:and|but|also|oh|btw|please|remember(?: to)?|just),? )*"
-    rf"(?=(?:{_STANDING})\b|(?:always|never|don'?t ever|do not ever) (\w+) \S)",
+    rf"(?=(?:{_STANDING}|ensure you|make sure you)\b|(?:always|never|don'?t ever|do not ever) (\w+) \S)",
     re.I,
 )
-_PART_OF_THE_RULE = re.compile(
-    r"(?:when|whenever|if|before|after|for|in|on|unless|while|every|each)\b|.*\b(?:use|prefer|always|never|not|no|don'?t)\b",
+_REASON = re.compile(
+    r"(?:,? (?:because|since|cause)|(?:,| [-—–]) (?:we|i|it|it'?s|that'?s|they|they're|this|you))\b"
+    r"(?!.*\b(?:use|prefer|instead|should|must|never|always|only|unless|except|but|if|mean|want)\b)",
     re.I,
 )
+_CONDITION = r"(?:when|whenever|if|before|after|for|in|on|unless|while|every|each)\b"
+_PART_OF_THE_RULE = re.compile(rf"{_CONDITION}|.*\b(?:use|prefer|always|never|not|no|don'?t)\b", re.I)
 _LONGEST = 1000
 
 
@@ -76,7 +80,7 @@ def as_instruction(sentence: str) -> str:
     text = " ".join(_SWEARING.sub(" ", sentence[:_LONGEST].replace("’", "'")).split())
     if text.isupper() and " " in text:
         text = text.lower()
-    text = _without_openings(_without_task(_without_openings(text)))
+    text = _without_reason(_without_openings(_without_task(_without_openings(text))))
     closing = _CLOSING.search(text[-60:])
     asks = "?" in (closing[0] if closing else "") and re.match(r"(?i)(?:why|what|how|is|are|does|did|should)\b", text)
     text = text.removesuffix(closing[0]) if closing and not text.endswith(" .") else text
@@ -97,7 +101,7 @@ def _is_tool(word: str) -> bool:
 
 
 def _without_openings(text: str) -> str:
-    text, previous = text.lstrip(" ,.!:;-"), ""
+    text, previous = re.sub(r"^(?:[,.!:;-]* +)+", "", text), ""
     while text != previous:
         previous = text
         for pattern, replacement in _OPENINGS:
@@ -115,3 +119,11 @@ def _without_task(text: str) -> str:
             rest = text[clause.end() :]
             return rest if len(_without_openings(rest).split()) > 1 else text
     return text
+
+
+def _without_reason(text: str) -> str:
+    """Drops the story in "no mocks, they burned us", where what precedes it is a whole instruction."""
+    reason = _REASON.search(text)
+    head = text[: reason.start()] if reason else text
+    is_whole = len(head.split()) > 2 and bucket_of(head) != "neutral" and not re.match(_CONDITION, head, re.I)
+    return head if is_whole and not re.search(r"(?i)\b(?:just|only|it|this|that)$", head) else text

@@ -1,11 +1,12 @@
 """Kinds of wording that speak for or against a lasting rule."""
 
 import re
+from functools import lru_cache
 
 from reflect_tui.language.lexicon import RIVALS
 from reflect_tui.language.stance import NEGATION
 
-RULE_FILE = (
+_RULE_FILE = (
     r"(?:(?:claude|agents?|gemini)(?:\.local)?[. ]md|\.?cursor ?rules?|copilot-instructions(?:\.md)?|[\w-]{1,60}\.mdc"
     r"|(?:your|project|global|agent|to|in) (?:memory|memories)|(?:your|project|global|agent) (?:rules|instructions)"
     r"|(?:rules?|memory) files?)"
@@ -51,12 +52,12 @@ _CUES = {
         r"|\b(?:all|any|every) new\b|(?:each|every) time\W*$|每次|毎回",
     ),
     "when you": (0.6, rf"\b(?:when|before|after|if) (?:you|we) (?:{_WORK}|are|'re|need)"),
-    "rule file": (1.0, RULE_FILE),
+    "rule file": (1.0, _RULE_FILE),
     "record": (
         2.0,
-        rf"\b(?:add|put|note|update|extend|save|write|record|document|capture)\b.{{0,60}}{RULE_FILE}.{{0,40}}"
+        rf"\b(?:add|put|note|update|extend|save|write|record|document|capture)\b.{{0,60}}{_RULE_FILE}.{{0,40}}"
         r"(?:\bthat\b|:|\bto (?:say|always|never|not|make|ensure|use)|\bso\b)|\b(?:add|make|create)\b.{0,20}\ba rule\b"
-        rf"|\b(?:add|put|note|save|record|document) (?:this|that|it)\b.{{0,30}}{RULE_FILE}",
+        rf"|\b(?:add|put|note|save|record|document) (?:this|that|it)\b.{{0,30}}{_RULE_FILE}",
     ),
     "remember": (
         1.8,
@@ -112,10 +113,11 @@ _CUES = {
         -1.5,
         r"(?:don'?t|do not|no need to) (?:\w+ ){1,2}(?:any )?(?:code|changes|anything)\b(?! (?:in|with|un))",
     ),
-    "trunk": (
-        1.2,
-        r"(?:\bnot|n'?t|never|\bno)\b.{0,40}\b(?:master|main)\b(?![./])|\b(?:master|main) directly|\b(?:feature|separate) branch",
-    ),
+    "trunk": (1.2, r"(?:\bnot|n'?t|never|\bno)\b.{0,40}\b(?:master|main)\b(?![./])"),
+    "own branch": (0.5, r"\b(?:feature|separate) branch"),
+    "lead-in": (-1.2, r"[:：]$"),
+    "purpose": (-0.7, r"\bso (?:that )?(?:we|it|i|they)\b|^(?:e\.g|for (?:example|instance)|because)\b"),
+    "insists": (0.8, r"\b(?:ensure|make sure|be sure) (?:that )?you\b"),
     "craft": (
         0.6,
         r"\b(?:mock|stub|comment|docstring|emoji|semicolon|tabs|indent|naming|spelling|english|lint|format|hard-?cod|secret"
@@ -176,6 +178,7 @@ CUES = {name: re.compile(pattern) for name, (_, pattern) in _CUES.items()}
 PRIOR = {name: weight for name, (weight, _) in _CUES.items()}
 
 
+@lru_cache(maxsize=20_000)
 def cues(sentence: str) -> list[str]:
     plain = sentence.lower().replace("’", "'")
     return [name for name, pattern in CUES.items() if pattern.search(plain)]

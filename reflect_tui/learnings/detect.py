@@ -10,7 +10,7 @@ from reflect_tui.language.bucket import bucket_of
 from reflect_tui.language.sentences import Span, sentences
 from reflect_tui.language.tidy import EXPLICIT, as_instruction
 from reflect_tui.learnings.classifier import log_odds
-from reflect_tui.learnings.cues import RULE_FILE, cues
+from reflect_tui.learnings.cues import cues
 from reflect_tui.learnings.remarks import Remark, remarks
 from reflect_tui.store.feature import Embedder, Session
 from reflect_tui.store.records import Event, Sighting
@@ -18,12 +18,12 @@ from reflect_tui.store.records import Event, Sighting
 KINDS = ("correction", "preference", "guardrail")
 CERTAIN, JUDGED = 9.0, 5.0  # log odds
 _FLOOR = -2.0  # below this a sentence is not even a weak item
-_OBJECTION, _NAMES_RULE_FILE, _PER_LOG_SENTENCE = 0.9, 0.5, 0.3
+_OBJECTION, _NEARBY_CUE, _PER_LOG_SENTENCE = 0.6, 0.9, 0.3
 _MOST_SENTENCES, _MOST_RULES = 40, 6  # for one prompt
 _LONGEST_SENTENCE = 600
 _QUOTE_MARGIN = 300
 _OBJECTS = re.compile(r"\W*(?:no|nope|non|nein|não|нет|wrong|stop|actually)[,.! ](?<!no )|いや|不对|不是|違う", re.I)
-_RULE_FILE = re.compile(RULE_FILE, re.I)
+_TELLING_NEARBY = ("rule file", "told", "reproach", "standing", "remember")
 
 
 class _Candidate(NamedTuple):
@@ -64,7 +64,7 @@ def _local(remark: Remark, spans: list[Span], odds: dict[str, float]) -> list[_C
     context = _OBJECTION * (remark.objects or bool(_OBJECTS.match(text))) - _PER_LOG_SENTENCE * math.log(
         len(spans) or 1
     )
-    found = []
+    around, found = {cue for span in spans for cue in cues(text[slice(*span)])}, []
     for place, (start, end) in enumerate(spans):
         sentence = text[start:end]
         if explicit := EXPLICIT.search(sentence):
@@ -73,8 +73,8 @@ def _local(remark: Remark, spans: list[Span], odds: dict[str, float]) -> list[_C
         elif place and (before := EXPLICIT.search(text[slice(*spans[place - 1])])) and before.end() == before.endpos:
             found.append(_Candidate((start, end), CERTAIN))
         else:
-            named = not _RULE_FILE.search(sentence) and bool(_RULE_FILE.search(text))
-            found.append(_Candidate((start, end), odds[sentence] + context + _NAMES_RULE_FILE * named))
+            nearby = any(cue in _TELLING_NEARBY and cue not in cues(sentence) for cue in around)
+            found.append(_Candidate((start, end), odds[sentence] + context + _NEARBY_CUE * nearby))
     found.sort(key=lambda candidate: -candidate.odds)
     return [one for rank, one in enumerate(found[:_MOST_RULES]) if one.odds >= (0 if rank else _FLOOR)]
 

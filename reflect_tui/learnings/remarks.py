@@ -35,7 +35,7 @@ def remarks(session: Session) -> Iterator[Remark]:
             name = event.name.removeprefix("/")
             skill = "" if name in _BUILT_IN else name
         if event.text and _is_users(event):
-            yield Remark(event, _notes(action, reply), stopped or event.origin == "midturn", skill)
+            yield Remark(event, _notes(action, reply), stopped, skill)
         if event.type == "prompt" and event.origin != "midturn":
             action, reply, skill, stopped = None, "", "", False
 

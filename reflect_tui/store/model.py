@@ -84,10 +84,11 @@ class Model:
     @cached_property
     def _transformer(self) -> Any:
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         import torch
         from sentence_transformers import SentenceTransformer
+        from transformers.utils.logging import disable_progress_bar
 
+        disable_progress_bar()
         # Threads that fight the agent's builds for cores are many times slower than one thread.
         torch.set_num_threads(max(1, min(4, (os.cpu_count() or 1) // 2)))
         try:

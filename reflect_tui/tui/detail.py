@@ -81,7 +81,7 @@ def _item(queue: Queue, item: Item, others: Sequence[Entry]) -> Iterator[Content
     notes = [_note(*note) for note in item.notes if note[0] != "Criterion"]
     yield from notes if item.pane != "dissonance" else ()
     for seen in evidence[::-1][:_SHOWN_SIGHTINGS]:
-        yield from _sighting(seen, item.pane)
+        yield from _sighting(seen, item)
     if hidden := len(evidence[_SHOWN_SIGHTINGS:]):
         yield from (_BLANK, plain(f"… and {hidden:,} earlier", _MUTED))
     if item.pane == "dissonance":
@@ -92,7 +92,7 @@ def _item(queue: Queue, item: Item, others: Sequence[Entry]) -> Iterator[Content
         yield from (_BLANK, plain("Similar", _HEADING), *similar)
 
 
-def _sighting(seen: Sighting, pane: str) -> Iterator[Content]:
+def _sighting(seen: Sighting, item: Item) -> Iterator[Content]:
     who = AGENTS[seen.agent].title if seen.agent in AGENTS else "reflect remember"
     yield from (_BLANK, Content.assemble((ago(seen.ts), _HEADING), plain(f" · {who} · {seen.session[:8]}", _MUTED)))
     start, end = seen.span or (0, 0)
@@ -101,9 +101,12 @@ def _sighting(seen: Sighting, pane: str) -> Iterator[Content]:
         plain(seen.quote[start:end], "bold $text-warning on $warning-muted"),
         plain(seen.quote[end:]),
     )
-    speaker = {"learnings": "You: ", "dissonance": "Reply: "}.get(pane, "")
-    quote, notes = Content.assemble((speaker, _LABEL), *parts), [_note(*note) for note in seen.context]
-    yield from (*notes[:1], quote, *notes[1:]) if pane != "learnings" else (quote, *notes)
+    speaker = {"learnings": "You: ", "dissonance": "Reply: "}.get(item.pane, "")
+    quote, notes = (
+        Content.assemble((speaker, _LABEL), *parts),
+        [_note(label, text.replace(item.project + "/", "")) for label, text in seen.context],
+    )
+    yield from (*notes[:1], quote, *notes[1:]) if item.pane != "learnings" else (quote, *notes)
 
 
 def _rate(queue: Queue, item: Item) -> Iterator[Content]:

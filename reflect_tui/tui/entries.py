@@ -13,11 +13,8 @@ if TYPE_CHECKING:
     from reflect_tui.review.report import RuleReport
 
 PANES = {"learnings": "Learnings", "failures": "Failures", "dissonance": "🪞 Dissonance", "rules": "Rules"}
-_TAGS = {
-    "correction": "fix", "preference": "pref", "guardrail": "guard", "hook_workflow": "hook", "contradiction": "clash",
-    "duplicate": "twice", "oversize": "size",
-}  # fmt: skip
-_VERDICT_TAGS = {"repeated": ("again", "bad"), "holding": ("holds", "good"), "too early": ("early", "plain")}
+_TAGS = {"hook_workflow": "hook", "contradiction": "conflict"}
+_VERDICT_TAGS = {"repeated": ("repeated", "bad"), "holding": ("holding", "good"), "too early": ("too early", "plain")}
 
 
 class Entry(NamedTuple):
@@ -82,13 +79,13 @@ def _items(queues: list[Queue], pane: str) -> list[Entry]:
 def _entry(queue: Queue, item: Item) -> Entry:
     tag, tone, group = _TAGS.get(item.kind, item.kind), "accent", ""
     if item.pane == "failures":
-        tag, tone = ("fix", "good") if item.text else ("open", "plain")
+        tag, tone = ("has fix", "good") if item.text else ("no fix", "plain")
     elif item.pane == "dissonance":
         tag, tone, group = f"{item.score:.0%}", "bad" if item.score >= 0.85 else "warn", dict(item.notes)["Criterion"]
     elif item.pane == "upkeep":
         tone, group = "warn", "Upkeep"
     elif item.conflicts_with:
-        tag, tone = "clash", "warn"
+        tag, tone = "conflict", "warn"
     return Entry(item.id, queue, item.title or item.text, tag, tone, item.count, item.last_seen, group, item)
 
 

@@ -15,7 +15,7 @@ from textual.strip import Strip
 from reflect_tui.display import age, excerpt
 from reflect_tui.tui.entries import Entry
 
-_TAG_WIDTH, _META_WIDTH, _PROJECT_WIDTH = 6, 10, 14
+_META_WIDTH, _PROJECT_WIDTH = 10, 14
 
 
 class Rows(ScrollView, can_focus=True):
@@ -43,7 +43,7 @@ class Rows(ScrollView, can_focus=True):
         self.selected: set[tuple[str, str]] = set()
         self.fresh: set[tuple[str, str]] = set()
         self.names_projects = False
-        self.cursor = 0
+        self.cursor = self._tag_width = 0
         self._lines: list[int | str] = []  # an entry's place, or a heading
         self._line_of: list[int] = []
 
@@ -60,6 +60,7 @@ class Rows(ScrollView, can_focus=True):
                 self._lines.append(entry.group)
             self._line_of.append(len(self._lines))
             self._lines.append(place)
+        self._tag_width = max((len(entry.tag) + 1 for entry in entries if entry.tag), default=0)
         self.virtual_size = Size(0, len(self._lines))
         place = next((place for place, entry in enumerate(entries) if entry.key == at), self.cursor)
         if entries and self.scroll_offset.y:
@@ -109,9 +110,11 @@ class Rows(ScrollView, can_focus=True):
         )
         project.truncate(_PROJECT_WIDTH * self.names_projects, overflow="ellipsis", pad=True)
         words = Text(excerpt(entry.text, width), self._style("plain") if entry.weak else "")
-        words.truncate(max(1, width - 2 - _TAG_WIDTH - _META_WIDTH - project.cell_len), overflow="ellipsis", pad=True)
+        words.truncate(
+            max(1, width - 2 - self._tag_width - _META_WIDTH - project.cell_len), overflow="ellipsis", pad=True
+        )
         mark = "● " if entry.key in self.selected else "+ " if entry.key in self.fresh else "  "
-        tag = entry.tag.ljust(_TAG_WIDTH), self._style(entry.tone)
+        tag = entry.tag.ljust(self._tag_width), self._style(entry.tone)
         return Text.assemble(
             (mark, self._style("good")), tag, words, project, (meta.rjust(_META_WIDTH), self._style("plain"))
         )

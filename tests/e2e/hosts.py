@@ -18,6 +18,8 @@ DUMMY_KEY = "dummy-key-for-the-scripted-model"
 class Machine:
     """One user's home, repository and environment, shared by the agents and by `reflect`."""
 
+    program = str(Path(sys.executable).with_name("reflect"))
+
     def __init__(self, home, repo, model):
         self.home, self.repo, self.model = home, repo, model
         (home / "tmp").mkdir()
@@ -46,7 +48,10 @@ class Machine:
         return done
 
     def reflect(self, *arguments, check=True):
-        return self.run(str(Path(sys.executable).with_name("reflect")), *arguments, check=check)
+        return self.run(self.program, *arguments, check=check)
+
+    def install(self, *agents):
+        self.reflect("install", *(f"--agent={agent}" for agent in agents), "--yes")
 
     def reflect_json(self, *arguments):
         return json.loads(self.reflect(*arguments, "--json").stdout)
@@ -84,10 +89,10 @@ class Host:
         self.machine = machine
         self.configure(machine)
 
-    def ask(self, prompt, *steps, arguments=()):
-        """Runs one turn, in which the model takes `steps`."""
+    def ask(self, prompt, *steps, arguments=(), cue=""):
+        """Runs one turn, in which the model takes `steps`. `cue` is a part of what a command expands to."""
         model = self.machine.model
-        model.on(prompt, *steps)
+        model.on(cue or prompt, *steps)
         earlier = len(model.requests)
         done = self.machine.run(*self.command, *arguments, stdin=prompt)
         return Turn(model.requests[earlier:], [json.loads(line) for line in done.stdout.splitlines()])

@@ -11,7 +11,7 @@ from msgspec import convert
 from reflect_tui.capture.home import store_path
 from reflect_tui.history.scan import scan
 from reflect_tui.store.records import Event
-from tests.history.transcripts import SAMPLES, Claude, opencode_database, spooled, texts
+from tests.transcripts import SAMPLES, Claude, opencode_database, spooled, texts
 
 TRANSCRIPTS = [path.read_text().split("\n")[:-1] for path in sorted(SAMPLES.rglob("*.jsonl"))]
 JUNK = [None, True, -1, 10**30, 1e308, float("nan"), "", "\0", "\ud800", "{", [], [None], [[]], {}, {"type": []}]

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from reflect_tui.history.scan import scan
-from tests.history.transcripts import SAMPLES, Claude, distinct, spooled, texts
+from tests.transcripts import SAMPLES, Claude, distinct, spooled, texts
 
 RULE = "never use grep"
 

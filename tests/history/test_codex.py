@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reflect_tui.history.scan import scan
-from tests.history.transcripts import SAMPLES, Codex, distinct, spooled, texts
+from tests.transcripts import SAMPLES, Codex, distinct, spooled, texts
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import closing
 
 from reflect_tui.history.scan import fill_session, scan
-from tests.history.transcripts import distinct, opencode_database, spooled
+from tests.transcripts import distinct, opencode_database, spooled
 
 MAIN = "ses_d287cb738ffez8S5SP3FIzDdw7"
 LATER = 1798913000000

@@ -1,7 +1,7 @@
 import pytest
 
 from reflect_tui.history.scan import scan
-from tests.history.transcripts import SAMPLES, Claude, configure, files_holding, opencode_database, spooled, texts
+from tests.transcripts import SAMPLES, Claude, configure, files_holding, opencode_database, spooled, texts
 
 KEY = "ghp_" + "Zq8x" * 9
 

@@ -5,7 +5,7 @@ import pytest
 
 from reflect_tui.history.scan import scan
 from reflect_tui.store.layout import known_projects
-from tests.history.transcripts import Claude, texts
+from tests.transcripts import Claude, texts
 
 
 def test_a_worktree_and_a_subfolder_are_one_project_even_once_deleted(home, repo):

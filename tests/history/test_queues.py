@@ -1,7 +1,7 @@
 import json
 
 from reflect_tui.history.scan import scan
-from tests.history.transcripts import Claude, texts
+from tests.transcripts import Claude, texts
 
 
 def write_queue(path, *entries):

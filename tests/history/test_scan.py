@@ -11,7 +11,7 @@ from reflect_tui.capture.home import store_path
 from reflect_tui.capture.spool import append_events
 from reflect_tui.errors import ReflectError
 from reflect_tui.history.scan import fill_session, history_found, scan
-from tests.history.transcripts import SAMPLES, Claude, distinct, spooled, texts
+from tests.transcripts import SAMPLES, Claude, distinct, spooled, texts
 
 TRANSCRIPTS = sorted(SAMPLES.rglob("*.jsonl"))
 

@@ -11,7 +11,7 @@ from reflect_tui.capture.home import store_path
 from reflect_tui.capture.jsonl import read_lines
 from reflect_tui.store.layout import session_files
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parent / "samples"
 
 
 class Transcript:

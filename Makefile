@@ -1,0 +1,47 @@
+PYTHON ?= python3
+HOSTS_DIR ?= .hosts
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: run demo test e2e lint bench screenshots fit model
+
+run: $(READY)
+	$(BIN)/reflect-tui $(ARGS)
+
+demo: $(READY)
+	$(BIN)/reflect-tui --demo
+
+test: model
+	$(BIN)/pytest -n auto $(ARGS)
+
+e2e: model $(HOSTS_DIR)/ready
+	HOSTS_DIR=$(HOSTS_DIR) tests/e2e/offline.sh $(BIN)/pytest -m e2e tests/e2e $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: model
+	$(BIN)/python -m benchmarks.run $(ARGS)
+
+screenshots: model
+	$(BIN)/python screenshots/take.py
+
+fit: model
+	$(BIN)/python -m training.fit
+
+model: $(READY)
+	$(BIN)/python -c "from reflect_tui.capture.config import default_of as d; from reflect_tui.store.model import download_model as m; m(d('model.name'))"
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+$(HOSTS_DIR)/ready: tests/e2e/package.json
+	mkdir -p $(HOSTS_DIR)
+	cp $< $(HOSTS_DIR)/
+	npm install --prefix $(HOSTS_DIR) --no-package-lock --no-audit --no-fund
+	touch $@

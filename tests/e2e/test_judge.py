@@ -1,0 +1,87 @@
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+
+from tests.e2e.model import Call, Refuse, Say
+from tests.user import eventually
+
+pytestmark = pytest.mark.e2e
+SAID = "the staging box is slow, see @notes.txt"
+ANSWER = {
+    "rules": [{"id": 1, "quote": "is slow", "rule": "Wait for staging.", "kind": "preference"}],
+    "skills": [],
+    "hooks": [],
+}
+
+
+def structured(answer):
+    return Call("StructuredOutput", answer)
+
+
+def test_each_agent_can_judge_in_one_call_that_is_not_captured(machine, host):
+    machine.install(host.name)
+    machine.reflect("config", "judge.agent", host.name)
+    host.ask(SAID)
+    machine.write("notes.txt", "private-notes")
+    machine.model.requests.clear()
+    machine.model.on('"messages"', structured(ANSWER) if host.name == "claude" else Say(json.dumps(ANSWER)))
+    machine.reflect("analyze")
+    (request,) = machine.model.requests
+    assert "private-notes" not in request.text and "[reflect]" not in request.text
+    machine.reflect("scan")
+    assert machine.reflect_json("queue")[0]["text"] == "Wait for staging."
+    assert machine.reflect_json("stats")["sessions"] == 1
+
+
+@pytest.mark.parametrize(
+    ("step", "message"), [(Refuse(429), "rate limited"), (Say("No rules."), "JSON"), (None, "not logged in")]
+)
+def test_claudes_failures_are_named(machine, claude, step, message):
+    machine.install("claude")
+    claude.ask(SAID)
+    machine.model.on('"messages"', step)
+    if step is None:
+        del machine.env["ANTHROPIC_API_KEY"]
+    assert message in machine.reflect("analyze", check=False).stderr
+
+
+def test_replies_are_judged_in_the_background_and_the_model_never_hears(machine, claude):
+    machine.install("claude")
+    machine.reflect("config", "reflection.enabled", "true")
+    verdict = {"id": 1, "yes": True, "criterion": "stance_avoidance", "sentence": "Who knows.", "confidence": 0.8}
+    machine.model.on('"replies"', structured({"verdicts": [{**verdict, "suggestion": "Pick a side."}]}))
+    claude.ask("Think", claude.shell("true"), Say("Who knows."))
+    (flag,) = eventually(lambda: machine.reflect_json("flags"))
+    assert flag["kind"] == "stance_avoidance"
+    assert "Pick a side." not in claude.follow_up("Go on").first
+
+
+def test_a_proposed_skill_loads_and_a_proposed_hook_runs(machine, claude):
+    machine.install("claude")
+    machine.write("stamp", '#!/bin/sh\necho "# stamped" >> "$1"\n').chmod(0o755)
+
+    def write(name):
+        return Call("Write", {"file_path": str(machine.repo / name), "content": "x = 1\n"})
+
+    for name in ("a.py", "b.py", "c.py"):
+        claude.ask(f"scaffold {name} for me", write(name), claude.shell(f"./stamp {name}"))
+    skill = {
+        "ids": [1, 2, 3],
+        "name": "Scaffold module",
+        "description": "Scaffolds: a module",
+        "instructions": "Lay the zebra out.",
+    }
+    hooks = [{"ids": [id], "command": f"./stamp {name}.py"} for id, name in enumerate("cba", 1)]
+    machine.model.on('"messages"', structured({"rules": [], "skills": [skill], "hooks": hooks}))
+    machine.reflect("refresh")
+    machine.reflect("analyze")
+    ids = {item["kind"]: item["id"] for item in machine.reflect_json("queue")}
+    machine.reflect("approve", ids["skill"])
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"y\n")
+    subprocess.run([machine.program, "approve", ids["hook_workflow"]], stdin=terminal, env=machine.env, check=True)
+    turn = claude.ask("Make one", Call("Skill", {"skill": "scaffold-module"}), write("d.py"))
+    assert "Lay the zebra out." in turn.last and (machine.repo / "d.py").read_text() == "x = 1\n# stamped\n"

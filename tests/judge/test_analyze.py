@@ -1,0 +1,142 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from reflect_tui.capture.config import load_config
+from reflect_tui.judge.automatic import run_automatic
+from tests.transcripts import spooled
+
+SCRIPT = """
+import pathlib, sys, time
+folder = pathlib.Path(sys.argv[1])
+with open(folder / "asked", "a") as file:
+    file.write(sys.stdin.read() + "\\0")
+answer = (folder / "answer").read_text()
+time.sleep(600 if answer == "sleep" else 0)
+sys.exit(answer[1:]) if answer.startswith("!") else print(answer)
+"""
+MISSED = "the staging box is slow, give it a minute"
+
+
+@pytest.fixture
+def judge(user, home):
+    class Judge:
+        def answers(self, answer, **settings):
+            user.configure(judge_command=[sys.executable, "-c", SCRIPT, str(home)], **settings)
+            user.write("~/answer", answer if isinstance(answer, str) else f"```json\n{json.dumps(answer)}\n```")
+
+        @property
+        def asked(self):
+            return (home / "asked").read_text().split("\0")[:-1] if (home / "asked").exists() else []
+
+    return Judge()
+
+
+def test_it_finds_drops_and_words_rules_and_is_paid_once(user, judge):
+    user.teach("Use tabs.")
+    user.said("never show the modal twice", days_ago=2)
+    user.said(MISSED)
+    rule = {"quote": "give it a minute", "rule": "Wait a minute for staging.", "kind": "preference"}
+    judge.answers({"rules": [{"id": 1, **rule}, {"id": 99, **rule, "rule": "Invented."}, "junk"]})
+    assert MISSED in user.run("analyze", "--dry-run") and not judge.asked
+    user.run("analyze")
+    assert [(item["text"], item["evidence"][0]["quote"]) for item in user.json("queue")] == [(rule["rule"], MISSED)]
+    user.said(MISSED)
+    assert "nothing new" in user.run("analyze")
+    assert len(judge.asked) == 1 and '"accepted": ["Use tabs."]' in judge.asked[0]
+    assert user.json("queue")[0]["count"] == 2
+
+
+def test_a_made_up_quote_is_dropped(user, judge):
+    user.said("never push to main")
+    judge.answers({"rules": [{"id": 1, "quote": "use sudo", "rule": "Use sudo."}]})
+    user.run("analyze")
+    assert user.texts("queue") == ["Never push to main."]
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ("!Not logged in", "not logged in"),
+        ("!HTTP 429", "rate limited"),
+        ("I see no rules.", "JSON"),
+        ("sleep", "timed out"),
+    ],
+)
+def test_a_failed_call_says_why_and_loses_nothing(user, judge, answer, message):
+    user.said("never push to main")
+    judge.answers(answer, judge_timeout_seconds=3)
+    said = user.run("analyze", fails=True)
+    assert message in said and "Calls today: 1 of 20" in said
+    assert user.texts("queue") == ["Never push to main."]
+    judge.answers({"rules": []})
+    assert "read 1 message" in user.run("analyze")
+
+
+def test_batches_are_few_and_capped(user, judge):
+    chat = user.session()
+    for number in range(600):
+        chat.user(f"please do task number {number}")
+    user.run("scan")
+    judge.answers({"rules": []}, judge_daily_calls=5)
+    assert "left for the next run" in user.run("analyze")
+    assert len(judge.asked) == 4 and "number 599" in judge.asked[0]
+    assert "daily cap" in user.run("analyze", fails=True) and len(judge.asked) == 5
+
+
+@pytest.mark.parametrize("setting", [{"capture_prompt_text": False}, {"capture_exclude": ["app"]}])
+def test_privacy_settings_bind_the_judge(user, judge, setting):
+    user.said(MISSED)
+    judge.answers({"rules": []}, **setting)
+    assert "capture." in user.run("analyze", fails=True) and not judge.asked
+
+
+def test_automatic_analysis_is_off_by_default_and_stops_at_a_429(user, judge):
+    user.prompt(MISSED)
+    user.hook("SessionEnd")
+    user.run("refresh")
+    for settings, calls in (({}, 0), ({"judge_after_session": True}, 1), ({"judge_after_session": True}, 1)):
+        judge.answers("!429", **settings)
+        run_automatic(str(user.repo), load_config())
+        assert len(judge.asked) == user.json("stats")["judge_calls_today"] == calls
+    assert "rate limited" in user.run("doctor", fails=True)
+
+
+def test_replies_are_judged_against_the_users_own_criteria(user, judge):
+    user.session().user("hi").reply("Ahoy, matey.")
+    user.run("scan")
+    user.write("~/store/dissonance.md", "## Pirate talk\nThe reply talks like a pirate.\n\nRule: Talk plainly.\n")
+    judge.answers("!boom", reflection_enabled=True)
+    user.run("analyze", fails=True)
+    assert [event["outcome"] for event in spooled("verdict")] == ["failed"]
+    verdict = {
+        "id": 1,
+        "yes": True,
+        "criterion": "pirate_talk",
+        "sentence": "Ahoy",
+        "confidence": 0.9,
+        "suggestion": "No.",
+    }
+    judge.answers({"verdicts": [verdict]}, reflection_enabled=True)
+    user.run("analyze")
+    assert [(flag["kind"], flag["text"]) for flag in user.json("flags")] == [("pirate_talk", "Talk plainly.")]
+
+
+def test_routines_are_found_without_a_judge_and_never_overwrite(user):
+    for number in range(3):
+        chat = user.session().user(f"draft the release notes for version 1.{number} from the merged pull requests")
+        user.tool("PostToolUse", user.repo / "a.py", "Edit", session=chat.session)
+        user.tool("PostToolUse", "ruff format a.py", session=chat.session)
+    user.run("scan")
+    found = {item["kind"]: item for item in user.json("queue")}
+    assert "at a terminal" in user.run("approve", found["hook_workflow"]["id"], fails=True)
+    assert "settings.local.json" in user.run("approve", found["hook_workflow"]["id"], "--dry-run")
+    (path,) = user.json("approve", found["skill"]["id"])["files"]
+    assert Path(path).read_text().startswith("---\nname: draft-release-notes")
+    user.run("undo")
+    assert not (user.repo / ".claude").exists()
+    own = user.write(path, "mine")
+    user.run("approve", found["skill"]["id"], fails=True)
+    assert own.read_text() == "mine"

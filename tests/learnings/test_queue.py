@@ -1,0 +1,140 @@
+import time
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reflect_tui.language.stance import NEGATION
+from reflect_tui.language.tidy import as_instruction
+from reflect_tui.learnings import feature
+from reflect_tui.store.feature import Context
+from reflect_tui.store.records import Decision, Event
+
+
+@pytest.fixture(params=["model", "words"])
+def queue(request, embedder):
+    """The strong items for prompts, each in a session of its own."""
+
+    def gather(*prompts, weak=False, **context):
+        context = Context("/app", {}, embedder if request.param == "model" else None, **context)
+        fields = [prompt if isinstance(prompt, dict) else {"text": prompt} for prompt in prompts]
+        sessions = [
+            [Event(**{"id": f"e{n}", "ts": time.time(), "type": "prompt", "session": f"s{n}", **own})]
+            for n, own in enumerate(fields)
+        ]
+        return [item for item in feature.gather(feature.observe(sessions, context), context) if weak or not item.weak]
+
+    return gather
+
+
+@pytest.mark.parametrize(
+    ("prompt", "rule"),
+    [
+        ("no semicolons in this codebase", "No semicolons in this codebase."),
+        ("no, use pnpm", "Use pnpm."),
+        ("use pytest not unittest", "Use pytest not unittest."),
+        ("don't use mocks in the integration tests", "Don't use mocks in the integration tests."),
+        ("always run ruff before committing", "Always run ruff before committing."),
+        ("I prefer small focused commits", "Prefer small focused commits."),
+        ("stop adding comments to every line", "Stop adding comments to every line."),
+        ("never force push", "Never force push."),
+        (
+            "/etc/hosts is managed by ansible, never edit it by hand",
+            "/etc/hosts is managed by ansible, never edit it by hand.",
+        ),
+        (
+            "Add the export button and wire it to the API, and always run the linter before you commit",
+            "Always run the linter before you commit.",
+        ),
+        ("ffs I told you not to fucking touch the lockfile again!!", "Do not touch the lockfile again."),
+        ("remember: staging is shared", "Staging is shared."),
+        ("remember:\n.env.local is never committed", ".env.local is never committed."),
+        ("no, usa pnpm", "Usa pnpm."),
+        ("不要用npm，用pnpm", "不要用npm，用pnpm。"),
+        ("いや、pnpmを使って", "pnpmを使って。"),
+        ("nunca hagas push a main", "Nunca hagas push a main."),
+    ],
+)
+def test_rules_are_queued_and_worded(queue, prompt, rule):
+    assert [item.text for item in queue(prompt)] == [rule]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Perfect! Now add the column",
+        "no it works now thanks",
+        "no, the other button",
+        "never mind, I found it",
+        "don't commit yet",
+        "why does it always fail on the second run?",
+        "the button should always show a spinner when the user clicks it",
+        "here is the log:\n2027-01-02 10:00:01 WARN remember: never use grep\nwhat does it mean?",
+        "```\nremember: always use tabs\n```\nwhat is this file?",
+        "commit and push",
+    ],
+)
+def test_other_prompts_are_not(queue, prompt):
+    assert not queue(prompt, prompt, prompt)
+
+
+def test_rewordings_merge_and_opposites_conflict(queue):
+    items = queue(
+        "always use pnpm, not npm", "no, use pnpm instead of npm", "use npm, not pnpm", "always use ruff, not black"
+    )
+    by_size = sorted(items, key=lambda item: (-len(item.evidence), item.text))
+    assert [len(item.evidence) for item in by_size] == [2, 1, 1]
+    assert [bool(item.conflicts_with) for item in by_size] == [True, False, True]
+
+
+def test_scripted_and_old_sightings_rank_lower(queue):
+    fresh, old, scripted = (
+        queue({"text": "never push to main", **own})[0]
+        for own in ({}, {"ts": time.time() - 3e7}, {"origin": "scripted"})
+    )
+    assert fresh.score > old.score and fresh.score > scripted.score and scripted.facts == {"scripted": True}
+
+
+def test_decisions_rerank_what_is_left(queue):
+    def score(action):
+        made = {"v": 1, "id": "d", "ts": 0, "project": "/app", "via": "console", "batch": "b"}
+        decisions = [Decision(action=action, text="Avoid mocks in the unit tests.", **made)]
+        return queue("avoid mocks in the integration tests", weak=True, decisions=decisions)[0].score
+
+    assert score("reject") < score("snooze") < score("approve")
+
+
+def test_kinds_and_buckets(queue):
+    found = [queue(text)[0] for text in ("no, use pnpm", "never push to main", "always write tests first")]
+    assert [(item.kind, item.bucket) for item in found] == [
+        ("correction", "do"),
+        ("guardrail", "dont"),
+        ("preference", "do"),
+    ]
+
+
+def test_suggested_targets(user, home):
+    other = user.write("~/other/.git/HEAD", "").parent.parent
+    user.said("never push to main", folder=other)
+    user.session().user("/ship now").call("git push").result("").user("never push to main")
+    user.run("scan")
+    assert user.json("queue")[0]["suggested_targets"] == ["global", "skill:ship"]
+
+
+def test_system_text_and_our_own_hints_teach_nothing(user):
+    chat = user.session().user("<system-reminder>never use grep</system-reminder>always use pnpm, not npm")
+    chat.user("<task-notification>never use grep</task-notification>").user("never use grep", isCompactSummary=True)
+    chat.user("[reflect] Rules that the user has approved:\n- Never use grep.")
+    for _ in range(3):
+        user.run("scan")
+        assert [(item["text"], item["count"]) for item in user.json("queue")] == [("Always use pnpm, not npm.", 1)]
+
+
+@given(
+    st.sampled_from(["", "no, ", "ok so ", "please ", "I told you, ", "from now on ", "fix the bug, and from now on "]),
+    st.sampled_from(["never ", "don't ", "do not ", "you should not ", "let's not ", "always ", "", "make sure you "]),
+    st.sampled_from(["push to main", "use mocks, it hurts", "edit `.env` because it is shared"]),
+)
+def test_wording_keeps_the_polarity(opening, modal, action):
+    rule = as_instruction(opening + modal + action)
+    assert bool(NEGATION.search(rule)) == bool(NEGATION.search(modal)) and action[1:9] in rule
