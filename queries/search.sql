@@ -13,6 +13,6 @@ WITH folded AS (
 SELECT max(ts) AS ts, type, any_value(agent) AS agent, session, project, target, text, rank
 FROM ranked
 WHERE rank IS NOT NULL
-GROUP BY ALL
+GROUP BY type, session, project, target, text, rank
 ORDER BY rank, type NOT IN ('prompt', 'remember'), ts DESC
 LIMIT $most;

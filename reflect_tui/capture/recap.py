@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_NEEDED = {"id", "ts", "type", "source"}
 _KEPT = 2  # a resumed session is its own latest, and is told of the one before
 _MOST_FILES, _MOST_COMMANDS = 6, 8
 
@@ -39,9 +40,11 @@ def _recap(project: str, session: str) -> dict[str, Any] | None:
     calls: dict[str, dict[str, Any]] = {}
     ended = 0.0
     for event in read_lines(spool_path(project, session)):
-        if event.get("type") == "prompt":
+        if not (event.keys() >= _NEEDED and isinstance(event["ts"], int | float)):
+            continue
+        if event["type"] == "prompt":
             prompts[event["source"]] = prompts.get(event["source"], 0) + 1
-        elif event.get("type") != "tool":
+        elif event["type"] != "tool" or "outcome" not in event:
             continue
         elif event["id"] not in calls or event["outcome"] != "unknown":
             calls[event["id"]] = event

@@ -4,48 +4,52 @@ from __future__ import annotations
 
 import re
 
+from reflect_tui.capture.labelled import labelled_secrets
+
 MASK = "[REDACTED]"
 PRIVATE = "[PRIVATE]"
 
-_SECRET_NAME = r"(?:passw(?:or)?d|passphrase|secret|token|credentials?|[_.-](?:key|pass|pwd|pat)|(?:api|access)key)"
-_SECRET_NAME_CLUES = ("pass", "secret", "token", "credential", "key", "pwd", "_pat")
-_QUOTED = r"""\\?"[^"\n]{3,200}"|'[^'\n]{3,200}'"""
-_NOT_A_WORD = r"(?=[^\s\"'`]{0,200}[0-9!@#%^*+])"
+# The start of a word, also straight after `\n` in JSON, a colour code or a URL's escape.
+_START = r"(?a)()(?:(?<![A-Za-z])|(?<=\\n)|(?<=\dm)|(?<=%3D))"
+_PREFIXES = (
+    "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "xoxb-", "xoxp-", "xoxa-", "xoxs-",
+    "xapp-", "pypi-AgE", "sk_live_", "sk_test_", "rk_live_", "whsec_", "GOCSPX-", "rubygems_", "shpat_",
+    "dckr_pat_", "hvs.", "lin_api_", "PMAK-", "lsv2_", "sntryu_", "sntrys_", "sb_secret_", "AGE-SECRET-KEY-", "AIza",
+    "ya29.",
+)  # fmt: skip
 
 # Compiling a pattern costs a hook more than all else, so each runs only where one of its clues occurs.
 # Group 1 is kept and the rest of the match is masked.
 _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
     (("private key",), r"(?s)()-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|\Z)"),
-    (("sk-", "k_live_", "k_test_", "whsec_"), r"()\b(?:sk-(?=[\w-]*[0-9A-Z])|[sr]k_(?:live|test)_|whsec_)[\w-]{16,}"),
-    (("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"), r"()\b(?:gh[pousr]_|github_pat_)\w{16,}"),
-    (("glpat-", "xox", "xapp-", "pypi-age"), r"()\b(?:glpat-|xox[a-z]-|xapp-|pypi-AgE)[\w-]{10,}"),
-    (("hf_", "npm_", "gsk_", "sbp_", "xai-", "_v1_"), r"()\b(?:hf_|npm_|gsk_|sbp_|xai-|do[opr]_v1_)[A-Za-z0-9]{24,}"),
-    (("akia", "asia"), r"()\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    (("aiza", "ya29.", "sg."), r"()\b(?:AIza|ya29\.|SG\.(?=[\w-]{20}))[\w.-]{30,}"),
-    (("eyj",), r"()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    (("sk-",), _START + r"sk-(?=[\w-]*[0-9A-Z])[\w-]{16,}"),
+    *(((p.lower(),), rf"(?a)(){re.escape(p)}(?=[\w-]*(?:[A-Z]|\d[a-f]))[\w-]{{16,}}") for p in _PREFIXES),
+    (("_v1_",), r"()do[opr]_v1_[0-9a-f]{32,}"),
+    (("hf_", "npm_", "gsk_", "sbp_", "xai-"), _START + r"(?:hf_|npm_|gsk_|sbp_|xai-)[A-Za-z0-9]{24,}"),
+    (("akia", "asia"), _START + r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    (("dapi", "key-"), r"()(?:dapi|key-)[0-9a-f]{32}"),
+    (("sg.",), r"(?a)()SG\.[\w-]{20,}\.[\w-]{20,}"),
+    (("eyj",), r"(?a)()eyJ[\w-]{8,2000}+\.[\w-]{8,}+\.[\w-]*"),
     (("hooks.slack.com", "/api/webhooks/"), r"(hooks\.slack\.com/\w+/|/api/webhooks/)[\w/-]{16,}"),
-    (("://",), r"(://[^\s:/@]{0,100}:)(?!\d+/)[^\s/]{1,200}(?=@)"),
+    (("://",), r"(://[^\s:/@]{0,100}:)(?!\d+[/?])\S{1,200}(?=@)"),
     (("://",), r"(://)[\w-]{20,200}(?=@)"),
+    (("sig=", "signature=", "code="), r"(?i)([?&][\w-]{0,20}(?:sig|signature|code)=)[\w%+/=.-]{8,}"),
     (
-        ("key=", "sig=", "signature=", "auth=", "code="),
-        r"(?i)([?&][\w-]{0,20}(?:key|sig|signature|auth|code)=)[\w%+/=.-]{8,}",
+        ("authorization",),
+        r"(?i)(authorization\\?[\"']?\s?[:=]\s?\\?[\"']?(?:bearer|basic|token) )(?![$\[])[^\s\"'`\\]{6,}",
     ),
-    (("authorization",), r"(?i)(authorization\\?[\"']?\s?[:=]\s?\\?[\"']?(?:bearer|basic|token) )(?!\$)[\w.~+/=-]{6,}"),
-    (("bearer ",), rf"(?i)(bearer ){_NOT_A_WORD}[\w.~+/=-]{{12,}}"),
+    (("bearer ",), r"(?i)(bearer )(?=[^\s\"'`]{0,200}\d)[\w.~+/=-]{12,}"),
     (("cookie:",), r"(?i)(cookie: ?)[\w.-]{1,100}=[^\n\"']+"),
     (("curl",), r"((?<!\S)(?:-u|--user)[ =]?[\"']?[\w.@-]{1,100}:)(?!\$)[^\s\"']+"),
+    (("mysql",), r"(mysql\w*[^\n|;&]{0,200}? -p)(?!\d+:\d)[^\s$-]\S*"),
+    (("sshpass", " login "), r"((?:sshpass|\blogin\b[^\n|;&]{0,200}?) -p ?)[^\s$-]\S*"),
     (
-        ("mysql", "sshpass", " login "),
-        r"((?:mysql\w*[^\n|;&]{0,200}? -p|(?:sshpass|\blogin\b[^\n|;&]{0,200}?) -p ?))[^\s$-]\S*",
+        ("redis-cli", "gh secret"),
+        r"((?:redis-cli[^\n|;&]{0,200}? -a|gh secret set[^\n|;&]{0,200}? (?:--body|-b)) )[^\s$]\S*",
     ),
-    (("--",), r"(--[\w-]{0,20}(?:password|secret|token|api-key) )(?![$<-])(?:" + _QUOTED + r"|\S{6,})"),
-    (_SECRET_NAME_CLUES, rf"(?i)({_SECRET_NAME}\\?[\"']? ?(?:=|:|:=|=>) ?)(?![\"']?[$\[])(?:{_QUOTED})"),
-    (_SECRET_NAME_CLUES, rf"(?i)({_SECRET_NAME}=)(?![$=<{{\[(])[^\s\"'`&;]{{4,}}"),
-    (
-        _SECRET_NAME_CLUES,
-        rf"(?i)((?:{_SECRET_NAME}|\bkey)(?::| =| is:?)[ \t]{{0,8}}[\"'`]?)(?![$\[]){_NOT_A_WORD}[^\s\"'`]{{6,}}",
-    ),
-    (("passw",), r"(?im)(passw(?:or)?d(?::| =) ?)(?![$\[]|(?:str|string|none|null|true|false)\b)\S{4,}(?=\r?$)"),
+    (("identified by",), r"(?i)(identified by ')[^'\n]+"),
+    ((" pass:",), r"(-pass\w* pass:)\S+"),
+    (("--",), r"(--[\w-]{0,20}(?:password|secret|token|api-key) )(?![$<-])(?:\"[^\"\n]{3,}\"|'[^'\n]{3,}'|\S{6,})"),
 )
 _CLUES = tuple({clue: None for clues, _ in _PATTERNS for clue in clues})
 _SHORTEST_BARE_KEY = 32
@@ -53,7 +57,7 @@ _SHORTEST_BARE_KEY = 32
 
 def redact(text: str) -> str:
     lowered = text.lower()
-    if "<private" in lowered:
+    if "private" in lowered and "<" in text:
         text = _mask_private_spans(text)
     if found := {clue for clue in _CLUES if clue in lowered}:
         for clues, pattern in _PATTERNS:
@@ -61,20 +65,30 @@ def redact(text: str) -> str:
                 text = re.sub(pattern, _mask_match, text)
     if len(text) >= _SHORTEST_BARE_KEY and max(map(len, text.split()), default=0) >= _SHORTEST_BARE_KEY:
         text = re.sub(rf"[A-Za-z0-9+/_-]{{{_SHORTEST_BARE_KEY},}}", _mask_if_random, text)
-    return text
+    return _mask_labelled(text)
 
 
 def _mask_match(match: re.Match[str]) -> str:
     return match[1] + MASK
 
 
+def _mask_labelled(text: str) -> str:
+    kept, end = [], 0
+    # The capital İ is the one letter whose small form is longer.
+    for start, stop in sorted(labelled_secrets(text, text.replace("İ", "I").lower())):
+        if start >= end:
+            kept += [text[end:start], MASK]
+        end = max(end, stop)
+    return "".join([*kept, text[end:]])
+
+
 def _mask_private_spans(text: str) -> str:
     """Spans nest, and an unclosed one runs to the end."""
     kept, depth = [], 0
-    for index, part in enumerate(re.split(r"(?i)(</?private\s*>)", text)):
+    for index, part in enumerate(re.split(r"(?i)(<[/ ]{0,3}private(?:\s[^<>]{0,200})?>)", text)):
         if index % 2 == 0:
             kept.append("" if depth else part)
-        elif part[1] == "/":
+        elif "/" in part[:4]:
             depth = max(0, depth - 1)
         else:
             kept.append("" if depth else PRIVATE)
@@ -88,9 +102,10 @@ _CHARACTER_KINDS = bytes.maketrans(
 
 
 def _mask_if_random(match: re.Match[str]) -> str:
-    """A key changes between capitals, small letters and digits far more often than a name or a path does."""
+    """A key changes between capitals, small letters and digits far more often than a name or a path, and has no words."""
     kinds = match[0].encode().translate(_CHARACTER_KINDS)
-    if not (b"A" in kinds and b"a" in kinds and b"0" in kinds):
-        return match[0]
+    if kinds.count(b"A") < 0.15 * len(kinds) or b"0" not in kinds:
+        return re.sub(r"SK[0-9a-f]{32}", MASK, match[0]) if "SK" in match[0] else match[0]
     changes = sum(map(kinds.count, (b"aA", b"Aa", b"a0", b"0a", b"A0", b"0A")))
-    return MASK if changes > 0.42 * len(kinds) else match[0]
+    in_words = sum(map(len, re.findall(b"a{3,}", kinds)))
+    return MASK if changes > 0.3 * len(kinds) and in_words < 0.45 * len(kinds) else match[0]

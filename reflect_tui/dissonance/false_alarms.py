@@ -26,7 +26,7 @@ def like_false_alarms(sightings: Sequence[Sighting], context: Context) -> dict[s
             embedder = context.embedder
             found = _by_words(texts, alarms) if embedder is None else _by_vectors(texts, alarms, embedder)
             alike |= {sighting.id: found[sighting.text] for sighting in group if sighting.text in found}
-    return alike
+    return {id: alarm for id, alarm in alike.items() if id not in rejected}
 
 
 def _by_vectors(texts: list[str], alarms: list[str], embedder: Embedder) -> dict[str, str]:

@@ -43,7 +43,7 @@ def spooled(paths: Iterable[str]) -> Iterator[Spooled]:
         try:
             with open(path, "rb") as file:
                 yield from Records(file, _SPOOLED)
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             continue
 
 

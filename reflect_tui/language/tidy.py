@@ -72,6 +72,7 @@ _REASON = re.compile(
 )
 _CONDITION = r"(?:when|whenever|if|before|after|for|in|on|unless|while|every|each)\b"
 _PART_OF_THE_RULE = re.compile(rf"{_CONDITION}|.*\b(?:use|prefer|always|never|not|no|don'?t)\b", re.I)
+_TOOLS = ("npm", "pnpm", "yarn", "uv", "pip", "git", "gh", "pytest", "npx", "ruff", "rg", "bun")
 _LONGEST = 1000
 
 
@@ -86,18 +87,20 @@ def as_instruction(sentence: str) -> str:
     text = text.removesuffix(closing[0]) if closing and not text.endswith(" .") else text
     if not re.search(r"\w", text):
         return ""
-    first = text.partition(" ")[0]
-    if first.replace("'", "").rstrip(",").isalpha() and (first.lower() in VERBS or not _is_tool(first)):
-        text = (first.capitalize() if first.lower() in ("never", "always") else first[0].upper() + first[1:]) + text[
-            len(first) :
-        ]
-    return text + (
-        "?" if asks else "。" if re.search(r"[\u3040-\u9fff]", text) else "" if text.endswith((".", ":")) else "."
-    )
+    text = _capitalised(text)
+    if asks or text.endswith((".", ":")):
+        return text + "?" * bool(asks)
+    return text + ("。" if re.search(r"[\u3040-\u9fff]", text) else ".")
 
 
-def _is_tool(word: str) -> bool:
-    return word.rstrip(",") in ("npm", "pnpm", "yarn", "uv", "pip", "git", "gh", "pytest", "npx", "ruff", "rg", "bun")
+def _capitalised(text: str) -> str:
+    """A tool's name or an identifier keeps its spelling."""
+    word = re.match(r"[^\W\d_]+(?:'\w+)?(?=[ ,]|$)", text)
+    if not word or word[0] in _TOOLS or re.search(r"[\u3040-\u9fff]|[a-z][A-Z]", word[0]):
+        return text
+    return (word[0].capitalize() if word[0] in ("NEVER", "ALWAYS") else text[0].upper() + word[0][1:]) + text[
+        word.end() :
+    ]
 
 
 def _without_openings(text: str) -> str:
@@ -117,7 +120,8 @@ def _without_task(text: str) -> str:
     for clause in _CLAUSE.finditer(text):
         if (clause[1] is None or clause[1].lower() in VERBS) and not _PART_OF_THE_RULE.match(text[: clause.start()]):
             rest = text[clause.end() :]
-            return rest if len(_without_openings(rest).split()) > 1 else text
+            stands_alone = len(_without_openings(rest).split()) > 1 and not re.search(r"\b(?:it|them|there)\b", rest)
+            return rest if stands_alone else text
     return text
 
 

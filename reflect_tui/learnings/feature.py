@@ -36,12 +36,16 @@ def gather(sightings: Sequence[Sighting], context: Context) -> list[Item]:
     )
     groups = _groups(list(said), same)
     leanings = feedback([group[0] for group in groups], context)
+    decided = {member for decision in context.decisions for member in decision.members}
     items: dict[str, Item] = {}
     for group, leaning in zip(groups, leanings, strict=True):
-        item = _item([seen for text in group for seen in said[text]], leaning, context.now)
+        evidence = [seen for text in group for seen in said[text]]
+        # The queue hides what was decided. Its own score stays as it was, in case of an undo.
+        is_open = decided.isdisjoint(seen.id for seen in evidence)
+        item = _item(evidence, leaning * is_open, context.now)
         alike = [group[0], *sorted(same[group[0]])]
         item.restates = next((rules[text] for text in alike if text in rules), "")
-        if any(text in refused for text in alike) and item.evidence[0].score != CERTAIN:
+        if is_open and any(text in refused for text in alike) and item.evidence[0].score != CERTAIN:
             item.weak, item.score = True, 0.0
         if any(text in elsewhere for text in alike):
             item.suggested_targets.insert(0, "global")

@@ -9,6 +9,7 @@ from zlib import crc32
 import msgspec
 
 from reflect_tui.capture.config import Config
+from reflect_tui.capture.decisions import decisions_path
 from reflect_tui.capture.home import file_stamp
 from reflect_tui.dissonance import feature as dissonance
 from reflect_tui.failures import feature as failures
@@ -74,6 +75,7 @@ class Analysis:
             self._observe(batch)
             if time.monotonic() > deadline:
                 break
+        self._ledger.decisions = file_stamp(decisions_path(self.project))
         self._decisions, self._rules = standing(self.project), project_rules(self.project)
         paths = catalog_files(self.project, self.project, self._decisions)
         self._ledger.rule_files = {path: file_stamp(path) for path in paths}

@@ -35,6 +35,7 @@ class Ledger(Struct):
     gathered: dict[str, int] = {}  # a checksum of what each feature's items were made from
     items: dict[str, list[int]] = {}  # stamps of the files that hold them
     settings: int = 0
+    decisions: list[int] = []
     rule_files: dict[str, list[int]] = {}
 
 
@@ -68,13 +69,11 @@ def item_stamps(project: str) -> dict[str, list[int]]:
 
 
 def has_news(project: str) -> bool:
-    """Decisions, and the edits that they made, are none: the queue applies those as it is read."""
     ledger = read_ledger(project)
-    if (ledger.code, ledger.settings, ledger.items) != (running_code(), settings_stamp(), item_stamps(project)):
+    now = running_code(), settings_stamp(), file_stamp(decisions_path(project)), item_stamps(project)
+    if (ledger.code, ledger.settings, ledger.decisions, ledger.items) != now:
         return True
-    if {path: seen.stamp for path, seen in ledger.files.items()} != spool_stamps(project):
-        return True
-    decided = (file_stamp(decisions_path(project)) or [0, 0])[1]
     paths = {*ledger.rule_files, *(rule_files(project) if os.path.isdir(project) else ())}
-    changed = [stamp for path in paths if (stamp := file_stamp(path)) != ledger.rule_files.get(path)]
-    return any(not stamp or stamp[1] > decided for stamp in changed)
+    if any(file_stamp(path) != ledger.rule_files.get(path) for path in paths):
+        return True
+    return {path: seen.stamp for path, seen in ledger.files.items()} != spool_stamps(project)

@@ -35,7 +35,7 @@ class SessionSummary(Struct, omit_defaults=True, gc=False):
 def summarise(events: Sequence[Event]) -> SessionSummary | None:
     """None where no agent was at work, as in the file that `reflect remember` writes."""
     types, outcomes = Counter(event.type for event in events), Counter(event.outcome for event in events)
-    if not (types["prompt"] or types["tool"] or types["reply"]):
+    if not (types["prompt"] or types["tool"] or types["reply"] or types["guard"]):
         return None
     own = [event for event in events if event.type not in ("verdict", "proposal")]
     counts = (

@@ -25,6 +25,7 @@ def preview_content(shown: Preview, compact: bool = False) -> Content:
 
 
 class Dialog(ModalScreen[T]):
+    AUTO_FOCUS = "*"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close")]
 
     def frame(self, title: str, keys: str, *children: Widget) -> Vertical:

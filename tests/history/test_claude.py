@@ -15,7 +15,7 @@ def outcomes():
 def test_a_recorded_session_with_its_subagent_and_fork():
     report = scan([SAMPLES / "claude/current"])
 
-    assert (report.files, report.sessions, report.bad_lines, report.problems) == (3, 2, 0, [])
+    assert (report.files, report.sessions, report.bad_lines, report.problems) == (4, 2, 0, [])
     assert outcomes() == {"ok": 9, "failed": 5, "rejected": 2, "interrupted": 1}
     assert Counter(event["origin"] for event in distinct("prompt")) == {"typed": 9, "midturn": 1, "scripted": 2}
     assert [(event["name"], event["text"]) for event in distinct("skill")] == [("tidy", "app.py")]
