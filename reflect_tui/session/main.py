@@ -115,9 +115,16 @@ def _after_tools(hook: Hook) -> None:
 
             hook.attempt(offer_fix, call)
         elif call.outcome == "ok":
-            hook.attempt(notes.after_success, call)
-    if hook.agent != "claude" and any(call.name in ("Edit", "Write") for call in calls):
-        hook.attempt(_phasegate)
+            hook.attempt(notes.tell_history, call)
+    # Claude Code has hooks of their own for these: it gives an async hook's notes to the model.
+    if hook.agent != "claude" and calls and calls[0].outcome == "ok":
+        hook.attempt(_phasegate if calls[0].name in ("Edit", "Write") else _commit)
+
+
+def _commit(hook: Hook) -> None:
+    from reflect_tui.session.notes import note_commit
+
+    note_commit(hook)
 
 
 def _phasegate(hook: Hook) -> None:
@@ -150,4 +157,5 @@ _HANDLERS = {
     "UserPromptSubmit": _prompt,
     "skills": _match_skill,
     "phasegate": _phasegate,
+    "commit": _commit,
 }

@@ -24,11 +24,10 @@ def note_pending(hook: Hook, once: str = "") -> None:
         hook.tell_user(f"{waiting} waiting for review. Open reflect-tui.", once and f"{once} {pending}")
 
 
-def after_success(hook: Hook, call: Call) -> None:
+def note_commit(hook: Hook) -> None:
+    call = hook.dialect.describe_call(hook.payload)
     if call.name == "Bash" and "commit" in call.target and _commits(call.target):
         note_pending(hook, once="commit")
-    if hook.config["hints.history"] and (history := read_brief(hook.project, "history")):
-        _tell_history(hook, call, history)
 
 
 def _commits(line: str) -> bool:
@@ -37,7 +36,9 @@ def _commits(line: str) -> bool:
     return any(action(argv) == "git commit" for argv in commands(line))
 
 
-def _tell_history(hook: Hook, call: Call, history: dict[str, Any]) -> None:
+def tell_history(hook: Hook, call: Call) -> None:
+    if not (hook.config["hints.history"] and (history := read_brief(hook.project, "history"))):
+        return
     subjects = [call.target]
     if call.name in ("Read", "Edit", "Write"):
         paths = (os.path.join(hook.cwd, path) for path in call.target.splitlines())

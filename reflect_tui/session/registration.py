@@ -33,6 +33,7 @@ _CLAUDE = (
     Entry("UserPromptSubmit", is_async=True, extra="skills"),
     Entry("PostToolUseFailure"),
     Entry("PostToolBatch", is_async=True),
+    *(Entry("PostToolUse", "Bash", f"Bash({line} *)", extra="commit") for line in ("git commit", "git -C * commit")),
 )
 _CLAUDE_GUARDS = Entry("PreToolUse", "Bash|Read|Edit|MultiEdit|NotebookEdit|Write")
 

@@ -29,8 +29,9 @@ def test_every_listing_works_on_an_empty_store(user, command):
 
 
 def test_captured_text_is_never_terminal_code(user):
+    user.run("remember", "never use list[int] or [/bold]")
     user.said("never use list[int] \x1b]0;owned\x07or [/bold] \x1b[31mhere")
-    shown = user.run("queue") + user.run("search", "never") + user.run("show", user.json("queue")[0]["id"])
+    shown = user.run("queue") + user.run("search", "never") + user.run("sql", "SELECT text FROM events")
     assert "list[int]" in shown and "\x1b" not in shown
 
 

@@ -52,7 +52,7 @@ def test_replies_are_judged_in_the_background_and_the_model_never_hears(machine,
     machine.install("claude")
     machine.reflect("config", "reflection.enabled", "true")
     verdict = {"id": 1, "yes": True, "criterion": "stance_avoidance", "sentence": "Who knows.", "confidence": 0.8}
-    machine.model.on('"replies"', structured({"verdicts": [{**verdict, "suggestion": "Pick a side."}]}))
+    machine.model.on('"reply":', structured({"verdicts": [{**verdict, "suggestion": "Pick a side."}]}))
     claude.ask("Think", claude.shell("true"), Say("Who knows."))
     (flag,) = eventually(lambda: machine.reflect_json("flags"))
     assert flag["kind"] == "stance_avoidance"
@@ -75,7 +75,7 @@ def test_a_proposed_skill_loads_and_a_proposed_hook_runs(machine, claude):
         "instructions": "Lay the zebra out.",
     }
     hooks = [{"ids": [id], "command": f"./stamp {name}.py"} for id, name in enumerate("cba", 1)]
-    machine.model.on('"messages"', structured({"rules": [], "skills": [skill], "hooks": hooks}))
+    machine.model.on("./stamp a.py", structured({"rules": [], "skills": [skill], "hooks": hooks}))
     machine.reflect("refresh")
     machine.reflect("analyze")
     ids = {item["kind"]: item["id"] for item in machine.reflect_json("queue")}

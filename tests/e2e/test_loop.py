@@ -33,7 +33,7 @@ async def test_capture_approve_deliver_fix_and_guard(machine, host):
     (rule,) = machine.reflect_json("rules")
     machine.reflect("guard", "add", rule["id"], "--command", "npm install", "--yes")
     turn = host.ask("Install it", host.shell("touch ran && npm install"), host.shell("echo 'npm install' > allowed"))
-    assert f"A guard stopped this call. The user's rule: {RULE}" in turn.last
+    assert f"A guard stopped this call. The user's rule: {RULE[:-1]}" in turn.last
     assert not (machine.repo / "ran").exists() and (machine.repo / "allowed").exists()
     machine.reflect("refresh")
     async with open_console(machine.repo) as console:

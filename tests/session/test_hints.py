@@ -133,8 +133,8 @@ def test_the_user_is_told_of_repeats_commits_and_flags(user):
     repeat = user.prompt("no, use pnpm instead of npm")
     assert "said this before" in repeat.user and not repeat.model
     assert not user.prompt("use npm, not pnpm", session="other").user
-    assert "1 item is waiting" in user.tool("PostToolUse", "git add . && git -C . commit -m x").user
-    assert not user.tool("PostToolUse", "grep 'git commit' README.md", session="other").user
+    assert "1 item is waiting" in user.tool("PostToolUse", "git add . && git -C . commit -m x", extra="commit").user
+    assert not user.tool("PostToolUse", "grep 'git commit' README.md", session="other", extra="commit").user
     flagged = user.prompt("thanks", session=chat.session)
     assert "🪞 unsupported success: “All tests pass.”" in flagged.user and not flagged.model
     assert not user.prompt("go on", session=chat.session).user
