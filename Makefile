@@ -3,7 +3,7 @@ HOSTS_DIR ?= .hosts
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run demo test e2e lint bench screenshots fit model
+.PHONY: run demo test e2e lint bench screenshots docs fit model
 
 run: $(READY)
 	$(BIN)/reflect-tui $(ARGS)
@@ -28,6 +28,9 @@ bench: model
 
 screenshots: model
 	$(BIN)/python screenshots/take.py
+
+docs: $(READY)
+	$(BIN)/python docs/tables.py
 
 fit: model
 	$(BIN)/python -m training.fit

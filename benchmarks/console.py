@@ -80,6 +80,6 @@ def time_console(say):
     for number, thing in enumerate(["marmalade", "tambourine", "periscope"], 1):
         terminal.rest(8)
         say(f"remember: keep the {thing} away from build {os.urandom(3).hex()}")
-        waits.append(terminal.until(f"+{number}") if number == 1 else terminal.until(" Learnings "))
+        waits.append(terminal.until(f"+{number}"))
     report("console: a new correction appears", statistics.median(waits))
     terminal.close()

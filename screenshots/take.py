@@ -1,0 +1,44 @@
+"""`make screenshots`: pictures of the real console, on the demo."""
+
+import asyncio
+import os
+from pathlib import Path
+
+from reflect_tui.capture.config import default_of
+from reflect_tui.demo.world import demo_world
+from reflect_tui.refresh.run import refresh, tend_store
+from reflect_tui.store.model import download_model
+from reflect_tui.tui.app import ReflectApp
+
+HERE = Path(__file__).resolve().parent
+WIDE, SMALL = (132, 32), (80, 24)
+# name: the size, the theme, and the keys to press
+SHOTS = {
+    "learnings": (WIDE, "reflect", ""),
+    "failures": (WIDE, "reflect", "2"),
+    "dissonance": (WIDE, "reflect", "3j"),
+    "rules": (WIDE, "reflect", "4"),
+    "guard": (WIDE, "reflect", "4g"),
+    "small-light": (SMALL, "reflect-light", ""),
+}
+
+
+async def take(project, name, size, theme, keys):
+    app = ReflectApp(project, is_demo=True)
+    app.theme = theme
+    async with app.run_test(size=size) as pilot:
+        for key in [*keys, None]:
+            await pilot.pause(1.5)
+            if key:
+                await pilot.press(key)
+        (HERE / f"{name}.svg").write_text(app.export_screenshot(title="reflect-tui", simplify=True))
+
+
+if __name__ == "__main__":
+    os.environ.pop("NO_COLOR", None)
+    download_model(default_of("model.name"))
+    with demo_world() as project:
+        tend_store()
+        refresh([project])
+        for name, shot in SHOTS.items():
+            asyncio.run(take(project, name, *shot))
