@@ -1,6 +1,10 @@
 -- How often each skill or slash command ran. Parameter: since.
-SELECT CASE type WHEN 'skill' THEN name ELSE target END AS skill, count(*) AS uses
-FROM events
-WHERE (type = 'skill' OR (type = 'tool' AND name = 'Skill')) AND ts >= $since
+SELECT skill, count(DISTINCT id) AS uses
+FROM (
+    SELECT id, ts, name AS skill FROM messages WHERE type = 'skill'
+    UNION ALL
+    SELECT id, ts, target FROM spool_lines WHERE type = 'tool' AND name = 'Skill'
+)
+WHERE ts >= $since
 GROUP BY skill
 ORDER BY uses DESC, skill;

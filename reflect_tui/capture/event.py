@@ -71,8 +71,14 @@ class Recorder:
         if output and (outcome == "failed" or (outcome == "rejected" and self.keep_prompts)):
             record["text"] = clean(output, ERROR_LIMIT)
         elif output and outcome == "ok" and keeps_output(name, target):
-            record["text"] = redact(output).rstrip()[-CHECK_OUTPUT_LIMIT:]
+            record["text"] = redact(_last_lines(output.rstrip()))[-CHECK_OUTPUT_LIMIT:]
         return record
+
+
+def _last_lines(output: str) -> str:
+    """Spares masking what is cut anyway. Only a `<private>` span or a private key runs over many lines."""
+    start = output.rfind("\n", 0, -2 * CHECK_OUTPUT_LIMIT) + 1
+    return output if "private" in output[:start].lower() else output[start:]
 
 
 def keeps_output(name: str, command: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from reflect_tui.capture.labelled import labelled_secrets
+from reflect_tui.capture.labelled import CLUES, labelled_secrets
 
 MASK = "[REDACTED]"
 PRIVATE = "[PRIVATE]"
@@ -20,8 +20,8 @@ _PREFIXES = (
 
 # Compiling a pattern costs a hook more than all else, so each runs only where one of its clues occurs.
 # Group 1 is kept and the rest of the match is masked.
-_PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
-    (("private key",), r"(?s)()-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|\Z)"),
+_Patterns = tuple[tuple[tuple[str, ...], str], ...]
+_BY_SHAPE: _Patterns = (
     (("sk-",), _START + r"sk-(?=[\w-]*[0-9A-Z])[\w-]{16,}"),
     *(((p.lower(),), rf"(?a)(){re.escape(p)}(?=[\w-]*(?:[A-Z]|\d[a-f]))[\w-]{{16,}}") for p in _PREFIXES),
     (("_v1_",), r"()do[opr]_v1_[0-9a-f]{32,}"),
@@ -30,6 +30,9 @@ _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
     (("dapi", "key-"), r"()(?:dapi|key-)[0-9a-f]{32}"),
     (("sg.",), r"(?a)()SG\.[\w-]{20,}\.[\w-]{20,}"),
     (("eyj",), r"(?a)()eyJ[\w-]{8,2000}+\.[\w-]{8,}+\.[\w-]*"),
+)
+_BY_PLACE: _Patterns = (
+    (("private key",), r"(?s)()-----BEGIN [A-Z ]{0,30}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|\Z)"),
     (("hooks.slack.com", "/api/webhooks/"), r"(hooks\.slack\.com/\w+/|/api/webhooks/)[\w/-]{16,}"),
     (("://",), r"(://[^\s:/@]{0,100}:)(?!\d+[/?])\S{1,200}(?=@)"),
     (("://",), r"(://)[\w-]{20,200}(?=@)"),
@@ -51,21 +54,31 @@ _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
     ((" pass:",), r"(-pass\w* pass:)\S+"),
     (("--",), r"(--[\w-]{0,20}(?:password|secret|token|api-key) )(?![$<-])(?:\"[^\"\n]{3,}\"|'[^'\n]{3,}'|\S{6,})"),
 )
-_CLUES = tuple({clue: None for clues, _ in _PATTERNS for clue in clues})
-_SHORTEST_BARE_KEY = 32
+_SHAPE_CLUES, _PLACE_CLUES = ({clue for clues, _ in rows for clue in clues} for rows in (_BY_SHAPE, _BY_PLACE))
+_SHORTEST_SECRET, _SHORTEST_KEY, _SHORTEST_BARE_KEY = 7, 16, 32
+_KEY_CHARACTERS = bytes(b" k"[byte < 128 and (chr(byte).isalnum() or chr(byte) in "_-")] for byte in range(256))
+_BASE64_TOO = bytes(ord("k") if chr(byte) in "+/" else kind for byte, kind in enumerate(_KEY_CHARACTERS))
 
 
 def redact(text: str) -> str:
-    lowered = text.lower()
+    if len(text) < _SHORTEST_SECRET:
+        return text
+    lowered, data = text.lower(), text.encode(errors="replace")
     if "private" in lowered and "<" in text:
         text = _mask_private_spans(text)
-    if found := {clue for clue in _CLUES if clue in lowered}:
-        for clues, pattern in _PATTERNS:
-            if not found.isdisjoint(clues):
-                text = re.sub(pattern, _mask_match, text)
-    if len(text) >= _SHORTEST_BARE_KEY and max(map(len, text.split()), default=0) >= _SHORTEST_BARE_KEY:
+    if b"k" * _SHORTEST_KEY in data.translate(_KEY_CHARACTERS):
+        text = _mask_patterns(text, _BY_SHAPE, set(filter(lowered.__contains__, _SHAPE_CLUES)))
+    text = _mask_patterns(text, _BY_PLACE, set(filter(lowered.__contains__, _PLACE_CLUES)))
+    if b"k" * _SHORTEST_BARE_KEY in data.translate(_BASE64_TOO):
         text = re.sub(rf"[A-Za-z0-9+/_-]{{{_SHORTEST_BARE_KEY},}}", _mask_if_random, text)
-    return _mask_labelled(text)
+    return _mask_labelled(text) if any(map(lowered.__contains__, CLUES)) else text
+
+
+def _mask_patterns(text: str, patterns: _Patterns, found: set[str]) -> str:
+    for clues, pattern in patterns if found else ():
+        if not found.isdisjoint(clues):
+            text = re.sub(pattern, _mask_match, text)
+    return text
 
 
 def _mask_match(match: re.Match[str]) -> str:

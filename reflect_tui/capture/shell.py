@@ -13,6 +13,7 @@ _BLANKS = r"(?:[ \t\r]+|\\\r?\n|#[^\n]*)*+"
 _REDIRECTION = r"\d*+(?:<<<|<<-?|>>|>\||[<>]&|<>|[<>](?!\())|&>>?"
 _OPERATOR = r";;&?|;&|&&|\|[|&]?|[;&()\n]"
 _ASSIGNMENT = r"[A-Za-z_]\w*+(?:\[[^\]\s]*+\])?\+?="
+_COMPILED: dict[str, re.Pattern[str]] = {}  # on first use, and quicker to look up than the cache in `re`
 _ESCAPES = {"n": "\n", "t": "\t", "'": "'", '"': '"', "\\": "\\"}
 
 
@@ -51,7 +52,7 @@ class _Parser:
         self.heredocs: list[tuple[str, bool]] = []  # delimiter, and whether tabs may precede it
 
     def take(self, pattern: str) -> str:
-        found = re.compile(pattern).match(self.text, self.at)
+        found = (_COMPILED.get(pattern) or _COMPILED.setdefault(pattern, re.compile(pattern))).match(self.text, self.at)
         if not found:
             return ""
         self.at = found.end()

@@ -1,6 +1,7 @@
 """The `reflect-tui` command."""
 
 import argparse
+import gc
 import os
 import sys
 
@@ -35,7 +36,9 @@ def _run(project: str | None, is_demo: bool) -> bool:
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise ReflectError("The console needs a terminal. `reflect queue` prints the same as text.")
+    sys.setswitchinterval(0.001)  # a loading thread gives way to the screen sooner
     app = ReflectApp(project, is_demo)
+    gc.freeze()  # full collections would walk every imported module between two keys
     result = app.run()
     for lane in ("write", "follow up"):
         app.tasks.finish(lane)

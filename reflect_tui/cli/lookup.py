@@ -21,6 +21,7 @@ def stats(days: Days = None, all_projects: AllProjects = False, project: Project
 
     since = time.time() - days * 86400 if days else 0
     with open_spool(chosen_files(all_projects, project)) as spool:
+        run(spool, "stats_slim")
         (totals,), subagents, skills = (
             run(spool, f"stats_{name}", since=since) for name in ("totals", "subagents", "skills")
         )

@@ -32,7 +32,7 @@ def _weights() -> Weights:
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=Weights)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _by_words(sentence: str) -> tuple[float, float]:
     found, weights = cues(sentence), _weights()
     wording = weights.wording_bias + sum(weights.wording.get(signal, 0.0) for signal in signals(sentence, found))

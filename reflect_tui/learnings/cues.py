@@ -178,7 +178,7 @@ CUES = {name: re.compile(pattern) for name, (_, pattern) in _CUES.items()}
 PRIOR = {name: weight for name, (weight, _) in _CUES.items()}
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def cues(sentence: str) -> list[str]:
     plain = sentence.lower().replace("’", "'")
     return [name for name, pattern in CUES.items() if pattern.search(plain)]

@@ -46,7 +46,7 @@ FEATURES: dict[str, Feature] = {
     "failures": failures,
     "routines": routines,
 }
-_FIRST_BATCH_BYTES, _BATCH_BYTES = 2**18, 2**22
+_FIRST_BATCH_BYTES, _BATCH_BYTES = 2**18, 2**21
 _DAY = 86400
 
 

@@ -45,7 +45,7 @@ _EVERYDAY_WORDS = """
 _EVERYDAY = frozenset(map(term, _EVERYDAY_WORDS.split()))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def terms(text: str) -> frozenset[str]:
     """The telling words. Numbers are left out, because a ticket or a version differs each time."""
     return frozenset(term(word) for word in _WORD.findall(text.casefold()) if word not in FILLER)

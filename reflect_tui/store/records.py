@@ -63,7 +63,7 @@ class FileEdit(Struct, omit_defaults=True):
     folders: list[str] = []  # made for it, innermost first
 
 
-class Item(Struct, kw_only=True, omit_defaults=True):
+class Item(Struct, kw_only=True, omit_defaults=True, gc=False):
     """Anything that can be approved or rejected."""
 
     kind: str

@@ -15,7 +15,7 @@ from reflect_tui.capture.project import safe_name
 from reflect_tui.store.model import Model
 
 # Small enough that a hook's question, waiting for the lock, gets its turn soon.
-_BATCH = 32
+_BATCH = 16
 
 
 class _Saved(msgspec.Struct):

@@ -1,5 +1,6 @@
 """The tabs, the list, the evidence and the diff, kept in step with the store."""
 
+import time
 from collections.abc import Iterable
 
 from textual import on
@@ -15,7 +16,7 @@ from reflect_tui.tui.dialogs import preview_content
 from reflect_tui.tui.entries import PANES, Entry, Filter, load_panes
 from reflect_tui.tui.rows import Rows
 from reflect_tui.tui.steps import Choice, Preview, Step, approving, preview, setting_aside
-from reflect_tui.tui.tasks import Tasks
+from reflect_tui.tui.tasks import PAINT_SECONDS, Tasks
 
 Key = tuple[str, str]
 _SIMILAR_COSINE = 0.5
@@ -38,6 +39,7 @@ class Board(Vertical):
         self.leaving: set[Key] = set()  # decided on screen, and not yet on disk
         self.advice: dict[str, str] = {}  # what an empty pane says, where there is more to say than usual
         self._cursors: dict[str, Key | None] = {}
+        self._filtered: dict[str, tuple[list[Entry], Filter, list[Entry]]] = {}
         self._loads = 0
         self._shown: Key | None = None
         self._wanted: Key | None = None
@@ -64,6 +66,7 @@ class Board(Vertical):
         number, projects, first = self._loads, self.projects, self.pane
 
         def load() -> None:
+            time.sleep(PAINT_SECONDS)
             panes = load_panes(projects, first) if number == self._loads else iter(())
             while number == self._loads and (loaded := next(panes, None)):
                 self.tasks.post(self._loaded, number, *loaded)
@@ -105,11 +108,18 @@ class Board(Vertical):
 
     def remove_entries(self, keys: Iterable[Key]) -> None:
         gone = set(keys)
-        self.entries = {pane: [entry for entry in own if entry.key not in gone] for pane, own in self.entries.items()}
+        self._loads += 1  # what is being loaded may still hold them
+        for pane, own in self.entries.items():
+            if any(entry.key in gone for entry in own):
+                self.entries[pane] = [entry for entry in own if entry.key not in gone]
 
     def _visible(self, pane: str) -> list[Entry]:
-        entries = self.filter.apply(self.entries.get(pane, ()))
-        return [entry for entry in entries if entry.key not in self.leaving] if self.leaving else entries
+        entries, known = self.entries.get(pane, []), self._filtered.get(pane)
+        if not known or known[0] is not entries or known[1] != self.filter:
+            known = self._filtered[pane] = entries, self.filter, self.filter.apply(entries)
+        if self.leaving and pane == self.pane:
+            return [entry for entry in known[2] if entry.key not in self.leaving]
+        return known[2]
 
     def show(self, at: Key | None = None) -> None:
         self.rows.names_projects = len(self.projects) > 1

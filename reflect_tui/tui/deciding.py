@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from reflect_tui.tui.board import Board
 from reflect_tui.tui.dialogs import Ask, Page, Pick, preview_content
 from reflect_tui.tui.entries import Entry
 from reflect_tui.tui.steps import Choice, Step, approving, commit, preview, setting_aside
+from reflect_tui.tui.tasks import PAINT_SECONDS
 
 if TYPE_CHECKING:
     from reflect_tui.review.change import Change
@@ -52,8 +54,8 @@ class Deciding:
             undone = first.data["items"][0] if first and first.action == "undo" else None
             board.remove_entries(keys)
             board.leaving -= keys
-            board.reload((change.project, undone) if undone else None)
             self._say(change.summary + ("" if undone else " u undoes."))
+            board.reload((change.project, undone) if undone else None)
             self._tasks.run("follow up", lambda: _follow_up(change))
 
         self._tasks.run("write", lambda: commit(step), done, settle)
@@ -179,4 +181,5 @@ def _last_decided(projects: Sequence[str]) -> str:
 def _follow_up(change: Change) -> None:
     from reflect_tui.worker.follow_up import follow_up
 
+    time.sleep(PAINT_SECONDS)
     follow_up(change)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import Struct
+
 from reflect_tui.display import short_path
 from reflect_tui.review.queue import Queue
 from reflect_tui.store.records import Item
@@ -17,8 +19,8 @@ _TAGS = {"hook_workflow": "hook", "contradiction": "conflict"}
 _VERDICT_TAGS = {"repeated": ("repeated", "bad"), "holding": ("holding", "good"), "too early": ("too early", "plain")}
 
 
-class Entry(NamedTuple):
-    id: str
+class Entry(Struct, gc=False):
+    key: tuple[str, str]  # the project and the id: a global rule has one id in every project
     queue: Queue
     text: str
     tag: str
@@ -29,14 +31,11 @@ class Entry(NamedTuple):
     item: Item | None = None
     rule: RuleReport | None = None
 
-    @property
-    def key(self) -> tuple[str, str]:
-        """A global rule has one id in every project."""
-        return self.queue.project, self.id
+    weak: bool = False
 
     @property
-    def weak(self) -> bool:
-        return bool(self.item and self.item.weak)
+    def id(self) -> str:
+        return self.key[1]
 
 
 class Filter(NamedTuple):
@@ -86,7 +85,18 @@ def _entry(queue: Queue, item: Item) -> Entry:
         tone, group = "warn", "Upkeep"
     elif item.conflicts_with:
         tag, tone = "conflict", "warn"
-    return Entry(item.id, queue, item.title or item.text, tag, tone, item.count, item.last_seen, group, item)
+    return Entry(
+        (queue.project, item.id),
+        queue,
+        item.title or item.text,
+        tag,
+        tone,
+        item.count,
+        item.last_seen,
+        group,
+        item,
+        weak=item.weak,
+    )
 
 
 def _rules(queues: list[Queue]) -> list[Entry]:
@@ -103,7 +113,15 @@ def _rules(queues: list[Queue]) -> list[Entry]:
                 tag, tone = _VERDICT_TAGS[rule.verdict] if rule.sightings else ("", "plain")
                 text = "🛡 " * bool(rule.guard) + rule.text
                 entry = Entry(
-                    rule.id, queue, text, tag, tone, rule.repeats_after, rule.since * rule.managed, group, rule=rule
+                    (queue.project, rule.id),
+                    queue,
+                    text,
+                    tag,
+                    tone,
+                    rule.repeats_after,
+                    rule.since * rule.managed,
+                    group,
+                    rule=rule,
                 )
                 groups.setdefault(group, []).append(entry)
     return [entry for entries in groups.values() for entry in entries]

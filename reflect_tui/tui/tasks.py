@@ -13,6 +13,7 @@ from reflect_tui.display import printable
 from reflect_tui.errors import ReflectError
 
 T = TypeVar("T")
+PAINT_SECONDS = 0.06  # slow work waits this long, as it would take the interpreter from the frame that answers a key
 
 
 class Deliver(Message):
