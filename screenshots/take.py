@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from pathlib import Path
 
 from reflect_tui.capture.config import default_of
@@ -11,15 +12,15 @@ from reflect_tui.store.model import download_model
 from reflect_tui.tui.app import ReflectApp
 
 HERE = Path(__file__).resolve().parent
-WIDE, SMALL = (132, 32), (80, 24)
+WIDE, SMALL = (144, 34), (80, 24)
 # name: the size, the theme, and the keys to press
 SHOTS = {
-    "learnings": (WIDE, "reflect", ""),
+    "learnings": (WIDE, "reflect", "j"),
     "failures": (WIDE, "reflect", "2"),
     "dissonance": (WIDE, "reflect", "3j"),
     "rules": (WIDE, "reflect", "4"),
     "guard": (WIDE, "reflect", "4g"),
-    "small-light": (SMALL, "reflect-light", ""),
+    "small-light": (SMALL, "reflect-light", "j"),
 }
 
 
@@ -31,7 +32,9 @@ async def take(project, name, size, theme, keys):
             await pilot.pause(1.5)
             if key:
                 await pilot.press(key)
-        (HERE / f"{name}.svg").write_text(app.export_screenshot(title="reflect-tui", simplify=True))
+        picture = app.export_screenshot(title="reflect-tui", simplify=True)
+        picture = re.sub(r"(?s)@font-face {.*?}", "", picture)  # it would fetch a font from the web
+        (HERE / f"{name}.svg").write_text(picture.replace("<svg ", '<svg xml:space="preserve" ', 1))
 
 
 if __name__ == "__main__":

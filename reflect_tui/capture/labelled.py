@@ -12,7 +12,8 @@ CLUES = ("pass", "secret", "token", "credential", "key", "pwd", "_pat", "auth")
 _AFTER_CLUE = r"""(?isx) [\w-]{0,24}+ (?P<closer>(?:\\?["'*\]]){0,3}+)
     (?P<link> (?::\ ?str(?:ing)?)? [ \t]{0,20}+ (?::=|=>|=(?!=)|:(?!:)) \**+ [ \t]{0,20}+ (?:[|>]-?\r?\n\s{0,40}+)?
         | \s{1,40}+value:\ ? | ,\ ?(?=["']) | > | (?:\ for\ \w{1,30})?\ is:?\ | \ )
-    (?: \\"(?P<escaped>[^"\\\n]++) | "(?P<double>(?:[^"\\\n]|\\.)++) | '(?P<single>[^'\n]++) | `?(?P<bare>[^\s"'`<]++) )"""
+    (?: \\"(?P<escaped>[^"\\\n]++) | "(?P<double>(?:[^"\\\n]|\\.)++) | '(?P<single>[^'\n]++)
+        | `?(?P<bare>[^\s"'`<]++) )"""
 _SECRET_WORDS = ("password", "passwd", "passphrase", "secret", "token", "credential", "credentials", "apikey")
 _SECRET_SUFFIXES = ("pass", "pwd", "pat", "auth", "authorization")
 _SECRET_KEYS = ("api", "access", "private", "license", "signing", "encryption", "master", "service", "role", "account")

@@ -115,7 +115,7 @@ _CHARACTER_KINDS = bytes.maketrans(
 
 
 def _mask_if_random(match: re.Match[str]) -> str:
-    """A key changes between capitals, small letters and digits far more often than a name or a path, and has no words."""
+    """A key changes between capitals, small letters and digits more often than a name or a path, and has no words."""
     kinds = match[0].encode().translate(_CHARACTER_KINDS)
     if kinds.count(b"A") < 0.15 * len(kinds) or b"0" not in kinds:
         return re.sub(r"SK[0-9a-f]{32}", MASK, match[0]) if "SK" in match[0] else match[0]

@@ -85,7 +85,8 @@ def analyze(
         size = sum(len(text.encode()) for text in report.sent)
         message = report.summary(config)
         if dry_run and report.sent:
-            message = f"{counted(len(report.sent), 'call')} would send {size:,} bytes, about {size // _BYTES_PER_TOKEN:,} tokens."
+            amount = f"{size:,} bytes, about {size // _BYTES_PER_TOKEN:,} tokens"
+            message = f"{counted(len(report.sent), 'call')} would send {amount}."
         elif report.judged:
             refresh_fully([root])
         if report.error:

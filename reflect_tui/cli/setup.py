@@ -43,7 +43,8 @@ def install(agents: Agents = None, yes: Yes = False, dry_run: DryRun = False) ->
     if "codex" in names and changes:
         say(CODEX_TRUST)
     if not (config := load_config())["judge.after_session"]:
-        offer = f"Your agent can also look for rules after each session, in at most {config['judge.daily_calls']} model calls a day."
+        cap = config["judge.daily_calls"]
+        offer = f"Your agent can also look for rules after each session, in at most {cap} model calls a day."
         if yes or not changes or not sys.stdin.isatty():
             say(f"{offer} That is off; `reflect config judge.after_session true` switches it on.")
         elif typer.confirm(f"{offer} Switch that on?"):

@@ -28,7 +28,8 @@ def _lines(digest: Digest) -> Iterator[str]:
     for rank, pattern in enumerate(digest.patterns, 1):
         whole = "failed calls" if pattern.source == "failures" else "reflections"
         indent = " " * len(f"{rank}. ")
-        yield f"{rank}. **{_prose(pattern.title)}**: {pattern.count:,} ({pattern.share:.0%} of {whole}), {pattern.trend}"
+        numbers = f"{pattern.count:,} ({pattern.share:.0%} of {whole}), {pattern.trend}"
+        yield f"{rank}. **{_prose(pattern.title)}**: {numbers}"
         yield from (f"{indent}- {_code(example['quote'])}" for example in pattern.evidence if example["quote"])
         yield from [] if pattern.advice else [f"{indent}- No fix is known."]
     yield from [] if digest.patterns else ["None. `reflect scan` imports your history."]
@@ -38,7 +39,8 @@ def _lines(digest: Digest) -> Iterator[str]:
     yield from [] if digest.missed_capabilities else ["None."]
     yield from ("", "## Low-sentiment and much-corrected sessions", "")
     for session in digest.rough_sessions:
-        yield f"- {time.strftime('%Y-%m-%d', time.localtime(min(session.ts, time.time())))} {_code(session.name[:80])}: {_prose(session.why)}"
+        day = time.strftime("%Y-%m-%d", time.localtime(min(session.ts, time.time())))
+        yield f"- {day} {_code(session.name[:80])}: {_prose(session.why)}"
     yield from [] if digest.rough_sessions else ["None."]
     yield from ("", "## Heuristics", "")
     for rank, pattern in enumerate(digest.heuristics, 1):

@@ -15,7 +15,7 @@ from reflect_tui.language.stance import stance
 
 _BELOW_ROOT = "MEMORY/LEARNING/REFLECTIONS/algorithm-reflections.jsonl"
 _THEMES = {
-    "Building before validating": r"validat\w+|verif\w+|prototyp\w+|spike|proof of concept|before (?:build|implement|writ)\w*",
+    "Building before validating": r"validat\w+|verif\w+|prototyp\w+|spike|before (?:build|implement|writ)\w*",
     "Work not run in parallel, or clashing in parallel": r"parallel\w*|concurrent\w*|sequential\w*|simultaneous\w*",
     "Testing only after the code": r"tests? (?:first|earlier|before|after)|tdd|(?:writ\w+|run|ran) (?:the )?tests?",
     "Assumptions about the environment": r"environment|env|assum\w+|versions?|installed|ram|disk|permissions?|ports?",

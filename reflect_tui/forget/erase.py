@@ -88,6 +88,7 @@ def erase(erasure: Erasure) -> int:
         if erasure.project:
             for path in (decisions_path(erasure.project), private_file(erasure.project)):
                 Path(path).unlink(missing_ok=True)
+            shutil.rmtree(store_path("cache", "guards"), ignore_errors=True)
             with suppress(OSError):
                 os.rmdir(store_path("spool", project_key(erasure.project)))
         if erasure.marks or erasure.text:

@@ -29,9 +29,9 @@ Leave out one-off instructions, requirements of the product being built, questio
 id, the exact words as "quote", and "rule": one imperative line in the developer's language, without the task or any \
 swearing, keeping every negation. "accepted" and "rejected" show this developer's taste.
 
-skills: a multi-step request that recurs, or plainly will. Give the ids that ask for it, a short kebab-case name (reuse \
-one from "proposed_skills" if it is the same job), a description that says when to use it, and the instructions. Skip \
-what "installed_skills" covers.
+skills: a multi-step request that recurs, or plainly will. Give the ids that ask for it, a short kebab-case name \
+(reuse one from "proposed_skills" if it is the same job), a description of when to use it, and the instructions. \
+Skip what "installed_skills" covers.
 
 hooks: a command, copied exactly from "ran_after_edits", that should run by itself after every edit, such as a \
 formatter or a code generator. It has to be quick and harmless.

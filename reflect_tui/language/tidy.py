@@ -26,19 +26,21 @@ _OPENINGS = [
             "",
         ),
         (
-            rf"(?:please|pls|plz|por favor|bitte|just|by the way|one more thing|seriously|{_STANDING}|next time(?=,))\b",
+            rf"(?:please|pls|plz|por favor|bitte|just|by the way|seriously|{_STANDING}|next time(?=,))\b",
             "",
         ),
         (r"(?:how many times (?:do|must) i (?:have to )?(?:tell you|say (?:it|this)))(?: to\b)?\??", ""),
         (
-            r"i(?:'ve| have)? (?:already |just )?(?:told|keep telling|asked) you(?: (?:before|already))?(?: (?:to|that)\b)?",
+            r"i(?:'ve| have)? (?:already |just )?(?:told|keep telling|asked) you"
+            r"(?: (?:before|already))?(?: (?:to|that)\b)?",
             "",
         ),
         (r"(?:(?:as|like) i said|i (?:think|guess|said|feel like)(?: that)?)\b", ""),
         (r"(?:remember|(?:a )?reminder|note(?=:| that)|important(?=:)|(?:keep|bear) in mind)(?: (?:that|to)\b|\b)", ""),
         (r"(?:don'?t|do not) forget (?:to|that)\b", ""),
         (
-            rf"(?:add|put|note|save|write|record|update|extend)\b.{{0,25}}{_RULE_FILE}(?:.{{0,20}}? that\b|:| to say\b)",
+            rf"(?:add|put|note|save|write|record|update|extend)\b.{{0,25}}{_RULE_FILE}"
+            r"(?:.{0,20}? that\b|:| to say\b)",
             "",
         ),
         (r"(?:make sure|be sure|ensure) (?:to|(?:that )?(?:you|we)(?= (?!are\b|have\b|can\b)))\b", ""),
@@ -57,7 +59,8 @@ _OPENINGS = [
     )
 ]
 _CLOSING = re.compile(
-    rf"(?:[\s,;!?.。！？]|:-?[)D]|[\U0001f300-\U0001faff]|\b(?:please|pls|thanks?(?: you)?|thx|{_STANDING})|, ok(?:ay)?)+$",
+    rf"(?:[\s,;!?.。！？]|:-?[)D]|[\U0001f300-\U0001faff]"
+    rf"|\b(?:please|pls|thanks?(?: you)?|thx|{_STANDING})|, ok(?:ay)?)+$",
     re.I,
 )
 _CLAUSE = re.compile(

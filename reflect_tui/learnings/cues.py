@@ -81,7 +81,8 @@ _CUES = {
     "we must": (0.6, r"\bwe (?:really )?(?:should(?:n'?t| not| be)|must|don'?t (?:want|do|need to))"),
     "preference": (
         1.5,
-        r"\bprefer(?:s|ence)?\b|\bpreferred (?:pattern|approach|way|style)|\bi(?:'d| would)(?: much)? rather|\bi (?:really )?(?:hate|like to|dislike)\b|not a fan"
+        r"\bprefer(?:s|ence)?\b|\bpreferred (?:pattern|approach|way|style)|\bi(?:'d| would)(?: much)? rather"
+        r"|\bi (?:really )?(?:hate|like to|dislike)\b|not a fan"
         r"|\b(?:want|like|try|let'?s|should|please)(?: to)? avoid|^avoid\b|\bbetter (?:not )?to\b|\bprioriti[sz]e",
     ),
     "as far as possible": (
@@ -91,7 +92,8 @@ _CUES = {
     "custom": (
         1.3,
         r"\bwe(?:'re| are)? (?:always |never |only |just |don'?t |do not |not )?(?:use|follow|keep|put|rely)\b"
-        r"|\bconventions?\b|\bour (?:standard|pattern|style|process|workflow|policy|practice)|\bidiomatic|everywhere else",
+        r"|\bconventions?\b|\bour (?:standard|pattern|style|process|workflow|policy|practice)"
+        r"|\bidiomatic|everywhere else",
     ),
     "everywhere": (
         0.7,
@@ -121,7 +123,8 @@ _CUES = {
     "craft": (
         0.6,
         r"\b(?:mock|stub|comment|docstring|emoji|semicolon|tabs|indent|naming|spelling|english|lint|format|hard-?cod|secret"
-        r"|\.env|dependenc|fallback|workaround|type hint|import|duplicat|dry\b|best practice|tdd|migration|backwards?.compat)",
+        r"|\.env|dependenc|fallback|workaround|type hint|import|duplicat|dry\b|best practice|tdd"
+        r"|migration|backwards?.compat)",
     ),
     "code": (-1.5, r"\w\([\"\w].*[,=].*\)\W*$| {4}|^\S+$(?<=[\x00-\x7f]{8})"),
     "choice": (

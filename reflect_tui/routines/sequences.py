@@ -49,7 +49,7 @@ def sequence_items(runs: Sequence[Sighting], context: Context) -> list[Item]:
 
 
 def _repeated(runs: list[Names]) -> dict[Names, list[int]]:
-    """Each stretch of steps that occurs often enough, with its runs. Only such stretches are tried at greater length."""
+    """Each stretch of steps that occurs often enough, with its runs. Only such stretches are extended."""
     repeated = {}
     starts = [(number, start) for number, run in enumerate(runs) for start in range(len(run))]
     for length in range(_SHORTEST, _LONGEST + 1):

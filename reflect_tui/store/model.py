@@ -1,5 +1,6 @@
 """The sentence-transformers model: found on disk, downloaded on request, loaded on first use."""
 
+import gc
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -96,6 +97,7 @@ class Model:
         except Exception as error:
             raise ModelError(f"The model {self.name} could not be loaded: {error}") from error
         transformer.max_seq_length = min(transformer.max_seq_length or _LONGEST_INPUT, _LONGEST_INPUT)
+        gc.freeze()  # each full collection would spend 0.2 s on torch's objects
         return transformer
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:

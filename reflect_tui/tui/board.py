@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from itertools import chain
 
 from textual import on
 from textual.app import ComposeResult
@@ -132,7 +133,7 @@ class Board(Vertical):
             entries = self._visible(pane)
             new = sum(entry.key in self.rows.fresh for entry in entries) if self.rows.fresh else 0
             count = f"{len(entries):,}" + f" +{new:,}" * bool(new) if pane in self.entries else "…"
-            style = "bold reverse $primary" if pane == self.pane else "$text-muted"
+            style = "bold reverse $primary" if pane == self.pane else "$foreground 60%"
             tabs.append(Content.styled(f" {number} {title} {count} ", style))
         self.query_one("#tabs", Static).update(Content(" ").join(tabs), layout=False)
         self._tab_widths = [tab.cell_length + 1 for tab in tabs]
@@ -167,11 +168,14 @@ class Board(Vertical):
         if entry.key in self.rows.fresh:
             self.rows.fresh.discard(entry.key)
             self._paint_tabs()
-        related = entry.item and (entry.item.conflicts_with or entry.item.similar)
-        others = [*self.entries.get(self.pane, ()), *self.entries.get("rules", ())] if related else []
+        related = {*entry.item.conflicts_with, *entry.item.similar} if entry.item else set()
+        listed = chain(self.entries.get(self.pane, ()), self.entries.get("rules", ())) if related else ()
+        others = {other.key[1]: other.text for other in listed if other.key[1] in related}
         self.query_one("#evidence", Static).update(describe(entry, others))
         key, step = ("r", setting_aside([entry], "reject")) if entry.rule else ("a", self.approval())
-        self.tasks.read("preview", lambda: preview(step), lambda shown: self._paint_change(key, shown))
+        self.tasks.read(
+            "preview", lambda: preview(step), lambda shown: self._paint_change(key, shown), PAINT_SECONDS / 2
+        )
 
     def approval(self) -> Step:
         """Of one project's targets, as a step belongs to one."""
@@ -180,7 +184,9 @@ class Board(Vertical):
 
     def _paint_change(self, key: str, shown: Preview) -> None:
         box, verb = self.query_one("#change"), "writes to" if key == "a" else "removes it from"
-        box.border_title = plain(f"{key} {verb} {shown.files}" if shown.files else "No change")
+        box.border_title = (
+            Content.assemble((key, "bold underline"), plain(f" {verb} {shown.files}")) if shown.files else "No change"
+        )
         content = preview_content(shown, compact=self.screen.has_class("-narrow"))
         self.query_one("#diff", Static).update(content)
         box.scroll_home(animate=False)

@@ -81,7 +81,7 @@ class Chores:
                 raise ReflectError("There is nothing new for the judge.")
             size = f"{sum(len(text.encode()) for text in sent):,} bytes in {counted(len(sent), 'call')}"
             question = f"This sends {size} from {short_path(project)} to {judge_name(config)}, and spends its tokens."
-            content = Content.assemble(plain(question, "bold"), "\n\n", plain(sent[0], "$text-muted"))
+            content = Content.assemble(plain(question, "bold"), "\n\n", plain(sent[0], "$foreground 60%"))
             return content, lambda: analyze(project, config, readings(project, config), progress=meter).summary(config)
 
         self._offer("Ask your agent for rules, skills and hooks", "send", prepare)
@@ -92,7 +92,7 @@ class Chores:
 
             lines = (
                 Content.assemble(
-                    _CHECK_STYLES[c.status], plain(c.message), plain(f"\n  {c.fix}" * bool(c.fix), "$text-muted")
+                    _CHECK_STYLES[c.status], plain(c.message), plain(f"\n  {c.fix}" * bool(c.fix), "$foreground 60%")
                 )
                 for c in examine()
             )

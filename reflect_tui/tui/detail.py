@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _BARS = "▁▂▃▄▅▆▇█"
 _BUCKETS, _SHOWN_SIGHTINGS = 24, 6
-_MUTED, _LABEL, _HEADING = "$text-muted", "$text-secondary", "bold $text-primary"
+_MUTED, _LABEL, _HEADING = "$foreground 60%", "$text-secondary", "bold $text-primary"
 _VERDICTS = {
     "holding": ("✓ Holding", "bold $text-success"),
     "repeated": ("✗ Repeated", "bold $text-error"),
@@ -60,12 +60,13 @@ def _start(times: Sequence[float]) -> float:
     return min(time.time() - 14 * 86400, *times)
 
 
-def describe(entry: Entry, others: Sequence[Entry]) -> Content:
+def describe(entry: Entry, others: dict[str, str]) -> Content:
+    """`others` has the texts of the similar and conflicting entries, by id."""
     lines = _rule(entry.rule) if entry.rule else _item(entry.queue, entry.item, others) if entry.item else ()
     return Content("\n").join(lines)
 
 
-def _item(queue: Queue, item: Item, others: Sequence[Entry]) -> Iterator[Content]:
+def _item(queue: Queue, item: Item, named: dict[str, str]) -> Iterator[Content]:
     evidence = queue.evidence(item)
     if item.pane != "dissonance":
         yield plain(item.title or item.text, "bold")
@@ -75,7 +76,6 @@ def _item(queue: Queue, item: Item, others: Sequence[Entry]) -> Iterator[Content
     yield plain(" · ".join(facts + ["weak"] * item.weak), _MUTED)
     if times := [seen.ts for seen in evidence] if len(evidence) > 1 else []:
         yield _sparkline(_histogram(times, _start(times), time.time()), _start(times))
-    named = {entry.id: entry.text for entry in others if entry.id in item.conflicts_with or entry.id in item.similar}
     for id in filter(named.get, item.conflicts_with):
         yield Content.assemble(("Conflicts with: ", "bold $text-warning"), plain(named[id]))
     notes = [_note(*note) for note in item.notes if note[0] != "Criterion"]

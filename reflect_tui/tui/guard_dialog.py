@@ -68,7 +68,7 @@ class GuardDialog(Dialog[Step]):
         except ReflectError as error:
             return None, plain(str(error), "$text-warning")
         calls = (
-            Content.assemble((f"{age(call.ts):>4} ", "$text-muted"), plain(excerpt(call.target, 200)))
+            Content.assemble((f"{age(call.ts):>4} ", "$foreground 60%"), plain(excerpt(call.target, 200)))
             for call in replayed.stopped[:_SHOWN_CALLS]
         )
         return guard, Content("\n").join([plain(replayed.summary, "bold $text-accent"), *calls])

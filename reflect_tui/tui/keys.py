@@ -8,7 +8,7 @@ from textual.content import Content
 PANE_HELP = {
     "learnings": "Rules found in what you typed, and skills and hooks for what keeps being repeated.",
     "failures": "Failed tool calls, grouped by cause. Approving turns a known fix into a rule.",
-    "dissonance": "Hollow or unfounded replies. Approving writes a rule against the habit; rejecting marks a false alarm.",
+    "dissonance": "Hollow or unfounded replies. Approve for a rule against the habit, or reject a false alarm.",
     "rules": "Every rule in your files, whether it worked, and upkeep to approve.",
 }
 ONLY_IN = {"guard": "rules", "mute": "dissonance", "criteria": "dissonance"}

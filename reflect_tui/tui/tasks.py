@@ -1,5 +1,6 @@
 """Work off the screen's thread. Results come back as messages, and every failure is shown."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -59,14 +60,15 @@ class Tasks:
         self._pending.add(future := self._lanes[lane].submit(attempt))
         future.add_done_callback(self._pending.discard)
 
-    def read(self, lane: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
+    def read(self, lane: str, work: Callable[[], T], then: Callable[[T], object], delay: float = 0) -> None:
         self._latest[lane] = ticket = object()
 
-        def deliver(result: list[T]) -> None:
+        def unless_obsolete() -> list[T]:
             if self._latest[lane] is ticket:
-                then(result[0])
+                time.sleep(delay)
+            return [work()] if self._latest[lane] is ticket else []
 
-        self.run(lane, lambda: [work()] if self._latest[lane] is ticket else [], deliver)
+        self.run(lane, unless_obsolete, lambda result: then(result[0]) if self._latest[lane] is ticket else None)
 
     def _show(self, error: Exception) -> None:
         self._app.notify(printable(describe(error)), severity="error", markup=False, timeout=10)

@@ -1,4 +1,4 @@
-"""The files and scripts that a rule relies on. Examples, patterns and things that it forbids or creates are left out."""
+"""The files and scripts that a rule relies on. Examples, patterns and what it forbids or creates are left out."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,8 @@ _HYPOTHETICAL = re.compile(
 # These say so of a whole sentence.
 _ABSENT_BY_DESIGN = re.compile(
     r"\b(?:(?:is|are|was|were|been|gets?|be) (?:\w+ )?(?:created|generated|written|removed|deleted|renamed|replaced"
-    r"|gone|deprecated|optional)|no longer|exists?|if present|(?:git-?)?ignored|untracked|(?:other|separate) repo\w*)\b",
+    r"|gone|deprecated|optional)|no longer|exists?|if present|(?:git-?)?ignored|untracked"
+    r"|(?:other|separate) repo\w*)\b",
     re.I,
 )
 _PATH = re.compile(r"(?:\.{1,2}/)*+\.?\w[\w.-]*+(?:/[\w.-]++)*+/?")

@@ -24,7 +24,7 @@ def pending(user):
 
 def test_hooks_start_it_and_it_fills_in_from_the_transcript(user):
     user.configure(worker_autostart=True)
-    refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nnever push to main"
+    refusal = "The user doesn't want to proceed. To tell you how, the user said:\nnever push to main"
     chat = user.session(0).call("git push").result(refusal, failed=True)
     user.hook("Stop", session=chat.session, transcript_path=str(chat.path))
     eventually(lambda: pending(user) == 1)
