@@ -81,6 +81,7 @@ def _sighting(turn: Turn, finding: Finding) -> Sighting:
     first, last = max(0, start - QUOTE_MARGIN), end + QUOTE_MARGIN
     quote = ("…" if first else "") + reply.text[first:last] + ("…" if last < len(reply.text) else "")
     shift = first - 1 if first else 0
+    headline = reply.text[start : last if reply.text[start:end].endswith(":") else end]  # with the list that it opens
     return Sighting(
         id=f"{reply.id}#{finding.criterion}",
         session=reply.session,
@@ -90,7 +91,7 @@ def _sighting(turn: Turn, finding: Finding) -> Sighting:
         span=(start - shift, end - shift) if finding.span else None,
         context=((("Prompt", turn.prompt[:PROMPT_CHARACTERS]),) if turn.prompt else ()) + finding.evidence,
         kind=finding.criterion,
-        text=" ".join(reply.text[start:end].replace("**", "").split())[:TITLE_CHARACTERS],
+        text=" ".join(headline.replace("**", "").split())[:TITLE_CHARACTERS],
         score=finding.confidence,
         facts={"basis": finding.basis, "suggestion": finding.suggestion},
     )

@@ -2,13 +2,12 @@
 
 import json
 import os
-import sys
 from pathlib import Path
 
 from reflect_tui.assets import asset
 from reflect_tui.capture.agents import AGENTS
 from reflect_tui.capture.home import store_path
-from reflect_tui.install.settings import hook_arguments
+from reflect_tui.install.settings import hook_arguments, interpreter
 from reflect_tui.session.wording import reflect_command
 
 MARK = "Installed by reflect-tui"
@@ -33,7 +32,7 @@ def own_files(agent: str) -> dict[str, str]:
             files[os.path.join(folder, "commands", f"{name}.md")] = _template(f"command-{name}")
         install = {
             "hook": hook_arguments(agent),
-            "reflect": [sys.executable, "-I", "-m", "reflect_tui"],
+            "reflect": [interpreter(), "-I", "-m", "reflect_tui"],
             "store": store_path(),
         }
         plugin = asset("hooks", "opencode.js").read_text(encoding="utf-8")

@@ -24,8 +24,14 @@ def settings_path(agent: str) -> str | None:
     return os.path.join(AGENTS[agent].config_folder, _FILES[agent]) if agent in _FILES else None
 
 
+def interpreter() -> str:
+    """An environment's Python has several names, and a change of name would cost Codex's trust."""
+    plain = os.path.join(os.path.dirname(sys.executable), "python")
+    return plain if os.path.exists(plain) and os.path.samefile(plain, sys.executable) else sys.executable
+
+
 def hook_arguments(agent: str) -> list[str]:
-    return [sys.executable, "-I", "-S", str(asset("hooks", "hook.py")), agent, store_path()]
+    return [interpreter(), "-I", "-S", str(asset("hooks", "hook.py")), agent, store_path()]
 
 
 def hook_command(agent: str, extra: str = "") -> str:

@@ -106,7 +106,7 @@ def _sighting(seen: Sighting, item: Item) -> Iterator[Content]:
         Content.assemble((speaker, _LABEL), *parts),
         [_note(label, text.replace(item.project + "/", "")) for label, text in seen.context],
     )
-    yield from (*notes[:1], quote, *notes[1:]) if item.pane != "learnings" else (quote, *notes)
+    yield from (*notes[:1], quote, *notes[1:]) if item.pane == "failures" else (quote, *notes)
 
 
 def _rate(queue: Queue, item: Item) -> Iterator[Content]:

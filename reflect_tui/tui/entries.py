@@ -78,7 +78,7 @@ def _items(queues: list[Queue], pane: str) -> list[Entry]:
 def _entry(queue: Queue, item: Item) -> Entry:
     tag, tone, group = _TAGS.get(item.kind, item.kind), "accent", ""
     if item.pane == "failures":
-        tag, tone = ("has fix", "good") if item.text else ("no fix", "plain")
+        tag, tone = ("fix", "good") if item.facts["fixes"] else ("advice", "accent") if item.text else ("", "plain")
     elif item.pane == "dissonance":
         tag, tone, group = f"{item.score:.0%}", "bad" if item.score >= 0.85 else "warn", dict(item.notes)["Criterion"]
     elif item.pane == "upkeep":

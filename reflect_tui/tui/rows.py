@@ -92,7 +92,7 @@ class Rows(ScrollView, can_focus=True):
         if line >= len(self._lines):
             return Strip.blank(width, self.rich_style)
         if isinstance(place := self._lines[line], str):
-            text = Text(f" {excerpt(place, width)}", self._style("heading"))
+            text = Text.assemble((f" {excerpt(place, width)}", self._style("heading")))
         else:
             text = self._row(self.entries[place], width)
         text.truncate(width, pad=True)
