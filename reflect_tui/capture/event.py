@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from reflect_tui.capture.redact import redact
+from reflect_tui.capture.redact import mask_private_spans, redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ ERROR_LIMIT = 2000
 TARGET_LIMIT = 2000
 CHECK_OUTPUT_LIMIT = 400
 NAME_LIMIT = 200
+_MASKING_MARGIN = 2000
 CUT = "\n[…]\n"
 
 _CHECK_CLUES = (
@@ -30,11 +31,21 @@ _READERS = ("cat ", "ls ", "grep ", "rg ", "find ", "head ", "tail ", "sed ", "n
 
 def clean(text: str, limit: int) -> str:
     """Masks before it cuts: half a secret would no longer be recognised."""
-    text = redact(text)
+    text = redact(_ends(text, limit + _MASKING_MARGIN))
     if len(text) <= limit:
         return text
     half = (limit - len(CUT)) // 2
     return text[:half] + CUT + text[-half:]
+
+
+def _ends(text: str, size: int) -> str:
+    """Bounds the work of masking. A `<private>` span may begin in the part that goes, and a word is not split."""
+    if len(text) > 2 * size:
+        text = mask_private_spans(text)
+    if len(text) <= 2 * size:
+        return text
+    head, tail = text[:size].rsplit(None, 1), text[-size:].split(None, 1)
+    return "".join(head[:1]) + CUT + "".join(tail[-1:])
 
 
 class Recorder:
@@ -71,14 +82,8 @@ class Recorder:
         if output and (outcome == "failed" or (outcome == "rejected" and self.keep_prompts)):
             record["text"] = clean(output, ERROR_LIMIT)
         elif output and outcome == "ok" and keeps_output(name, target):
-            record["text"] = redact(_last_lines(output.rstrip()))[-CHECK_OUTPUT_LIMIT:]
+            record["text"] = redact(_ends(output.rstrip(), 2 * CHECK_OUTPUT_LIMIT))[-CHECK_OUTPUT_LIMIT:]
         return record
-
-
-def _last_lines(output: str) -> str:
-    """Spares masking what is cut anyway. Only a `<private>` span or a private key runs over many lines."""
-    start = output.rfind("\n", 0, -2 * CHECK_OUTPUT_LIMIT) + 1
-    return output if "private" in output[:start].lower() else output[start:]
 
 
 def keeps_output(name: str, command: str) -> bool:

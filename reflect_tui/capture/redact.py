@@ -64,8 +64,7 @@ def redact(text: str) -> str:
     if len(text) < _SHORTEST_SECRET:
         return text
     lowered, data = text.lower(), text.encode(errors="replace")
-    if "private" in lowered and "<" in text:
-        text = _mask_private_spans(text)
+    text = mask_private_spans(text)
     if b"k" * _SHORTEST_KEY in data.translate(_KEY_CHARACTERS):
         text = _mask_patterns(text, _BY_SHAPE, set(filter(lowered.__contains__, _SHAPE_CLUES)))
     text = _mask_patterns(text, _BY_PLACE, set(filter(lowered.__contains__, _PLACE_CLUES)))
@@ -95,8 +94,10 @@ def _mask_labelled(text: str) -> str:
     return "".join([*kept, text[end:]])
 
 
-def _mask_private_spans(text: str) -> str:
+def mask_private_spans(text: str) -> str:
     """Spans nest, and an unclosed one runs to the end."""
+    if "<" not in text or "private" not in text.lower():
+        return text
     kept, depth = [], 0
     for index, part in enumerate(re.split(r"(?i)(<[/ ]{0,3}private(?:\s[^<>]{0,200})?>)", text)):
         if index % 2 == 0:

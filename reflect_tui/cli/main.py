@@ -1,5 +1,6 @@
 """The `reflect` command, and the one place where errors become sentences."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -24,6 +25,8 @@ def _print_count() -> None:
 
 
 def run_guarded(command: Callable[[], object]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         command()
     except BrokenPipeError:

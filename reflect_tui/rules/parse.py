@@ -74,7 +74,9 @@ def _hand_written(lines: Sequence[str], managed: Sequence[_Found]) -> list[str]:
     if lines[0].rstrip() == "---" and re.match(r"[\w-]+:|#|---", "".join(lines[1:2])):
         closer = next((number for number, line in enumerate(lines[1:], 2) if line.rstrip() == "---"), 0)
         hidden.update(range(closer + 1))
-    return ["" if n in hidden or _TAG_LINE.fullmatch(line) else line for n, line in enumerate(lines, 1)]
+    return [
+        "" if n in hidden or _TAG_LINE.fullmatch(line) else line.replace("\xa0", " ") for n, line in enumerate(lines, 1)
+    ]
 
 
 def _sections(blocks: Sequence[SyntaxTreeNode]) -> Iterator[tuple[list[str], list[SyntaxTreeNode]]]:

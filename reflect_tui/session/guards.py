@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_LONGEST_LINE = 100_000
 _STRICTEST_FIRST = ("deny", "ask", "warn")
 
 
@@ -18,6 +19,8 @@ def enforce(hook: Hook, guards: list[dict[str, Any]]) -> None:
     call = hook.dialect.describe_call(hook.payload)
     root = find_checkout(hook.folder) or hook.project
     try:
+        if len(call.target) > _LONGEST_LINE:
+            raise ValueError(f"over {_LONGEST_LINE:,} characters")
         hit = [guard for guard in guards if matches(guard, call.name, call.target, hook.cwd, root)]
     except ValueError as error:
         report("guard", f"A command could not be parsed ({error}), and was let through.")

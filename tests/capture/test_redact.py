@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reflect_tui.capture.event import clean
 from reflect_tui.capture.redact import MASK, PRIVATE, redact
 
 MIXED, HEX, UPPER = string.ascii_letters + string.digits, "0123456789abcdef", string.ascii_uppercase + "234567"
@@ -278,3 +279,10 @@ def test_an_ordinary_prompt_compiles_no_pattern():
         "redact('Please rename the helper, then run the tests and the build again.'); print(len(re._cache))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "0\n"
+
+
+@pytest.mark.parametrize("filler", ["word ", "key=", "sk-"])
+def test_the_cut_of_a_huge_text_exposes_nothing(filler):
+    key, pad = "".join(KEYS["github"]), filler * 300_000
+    kept = clean(f"{key} {pad} <private> {pad} the plan", 4000) + clean(f"{pad} {key}", 4000)
+    assert len(kept) <= 8000 and not leaks(KEYS["github"][1], kept) and "the plan" not in kept
