@@ -118,6 +118,9 @@ class Service:
                 answer = {"error": describe(error)}
             with suppress(OSError):  # a hook does not wait
                 link.sendall(json.dumps(answer).encode() + b"\n")
+        if answer.get("stopping"):  # only now, or the process could end before it has answered
+            self._stopping = True
+            self._jobs.put(_Job([]))
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
         operation, vectors = request.get("op"), self._refresher.vectors
@@ -126,9 +129,7 @@ class Service:
             return {"pid": os.getpid(), "model_loaded": warm, "seconds_up": round(time.monotonic() - self._started)}
         self._last_used = time.monotonic()
         if operation == "stop":
-            self._stopping = True
-            self._jobs.put(_Job([]))
-            return {"pid": os.getpid()}
+            return {"pid": os.getpid(), "stopping": True}
         if operation == "wake":
             self._jobs.put(_Job(request.get("projects", [])))
         elif operation == "refresh":
