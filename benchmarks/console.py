@@ -3,6 +3,7 @@
 import fcntl
 import os
 import pty
+import re
 import select
 import statistics
 import struct
@@ -34,8 +35,9 @@ class Terminal:
     def until(self, text):
         """Seconds since the start, or since the last key."""
         shown = b""
-        while text.encode() not in shown:
-            assert select.select([self._screen], [], [], 120)[0], f"{text} never appeared"
+        while text.encode() not in re.sub(rb"\x1b\[[0-9;?]*[A-Za-z]", b"", shown):
+            patience = max(0, self._began + 60 - time.perf_counter())
+            assert select.select([self._screen], [], [], patience)[0], f"{text} never appeared"
             shown += os.read(self._screen, 2**16)
         return time.perf_counter() - self._began
 

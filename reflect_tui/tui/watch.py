@@ -40,6 +40,7 @@ class Watch:
         self._stamps = self._read_stamps()
         self._activity = self._status = ""
         self._is_behind = False
+        self._offers: list[tuple[str, str]] = []
 
     def start(self) -> None:
         """Once the first rows are on screen."""
@@ -136,8 +137,10 @@ class Watch:
 
     def _paint_survey(self, survey: Survey) -> None:
         board, banner = self._board, self._board.query_one("#banner", Static)
-        offers = (Content.assemble((f" {key} ", "bold reverse"), f" {text}") for key, text in survey.offers)
-        banner.update(Content("   ").join(offers))
+        if survey.offers != self._offers:
+            self._offers = survey.offers
+            offers = (Content.assemble((f" {key} ", "bold reverse"), f" {text}") for key, text in survey.offers)
+            banner.update(Content("   ").join(offers))
         banner.display, self._is_behind = bool(survey.offers), survey.is_behind
         if not self._project and survey.projects != board.projects:
             board.projects = survey.projects
