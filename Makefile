@@ -12,7 +12,7 @@ demo: $(READY)
 	$(BIN)/reflect-tui --demo
 
 test: model
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 e2e: model $(HOSTS_DIR)/ready
 	HOSTS_DIR=$(HOSTS_DIR) tests/e2e/offline.sh $(BIN)/pytest -m e2e tests/e2e $(ARGS)

@@ -83,10 +83,10 @@ def wake_worker(config: Config, project: str) -> None:
     if link := send_to_worker({"op": "wake", "projects": [project]}, 0.05):
         link.close()
     elif config["worker.autostart"]:
-        start_worker()
+        start_worker(project)
 
 
-def start_worker() -> None:
+def start_worker(*projects: str) -> None:
     started = store_path("cache", "worker.starting")
     if (stamp := file_stamp(started)) and 0 <= time.time() - stamp[1] / 1e9 < _START_PATIENCE:
         return
@@ -95,7 +95,7 @@ def start_worker() -> None:
     # Inherited pipes would keep the agent waiting for the worker's end.
     streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
     environment = {**os.environ, "REFLECT_HOME": store_path()}
-    arguments = [sys.executable, "-I", "-m", "reflect_tui.worker"]
+    arguments = [sys.executable, "-I", "-m", "reflect_tui.worker", *projects]
     os.posix_spawn(sys.executable, arguments, environment, file_actions=streams, setsid=True)
 
 

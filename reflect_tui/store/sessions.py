@@ -46,9 +46,8 @@ def summarise(events: Sequence[Event]) -> SessionSummary | None:
         outcomes["rejected"],
         types["interrupt"],
     )
-    summary = SessionSummary(
-        own[0].session, own[0].agent, own[0].ts, own[-1].ts, *counts, own[-1].type == "session_end"
-    )
+    is_over = any(event.type == "session_end" for event in own[-3:])  # an async hook may land after it
+    summary = SessionSummary(own[0].session, own[0].agent, own[0].ts, own[-1].ts, *counts, is_over)
     summary.guard_hits = [str((event.data or {}).get("rule")) for event in own if event.type == "guard"]
     ran = {event.name if event.type == "skill" else event.target for event in own if _runs_skill(event)}
     ran |= {

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
+from reflect_tui.capture.memory import private_file
 from reflect_tui.display import short_path
 from reflect_tui.review.queue import Queue
 from reflect_tui.store.records import Item
@@ -105,11 +107,12 @@ def _rules(queues: list[Queue]) -> list[Entry]:
     groups: dict[str, list[Entry]] = {"Said again": [], "Upkeep": _items(queues, "upkeep")}
     listed = set()
     for queue in queues:
+        private = os.path.realpath(private_file(queue.project))
         for rule in rule_reports(queue):
             if (rule.file, rule.line) not in listed or rule.repeats_after:
                 listed.add((rule.file, rule.line))
                 name = short_path(rule.file, queue.project if len(queues) == 1 else "")
-                group = "Said again" if rule.repeats_after else "Private" if "/private/" in name else name
+                group = "Said again" if rule.repeats_after else "Private" if rule.file == private else name
                 tag, tone = _VERDICT_TAGS[rule.verdict] if rule.sightings else ("", "plain")
                 text = "🛡 " * bool(rule.guard) + rule.text
                 entry = Entry(

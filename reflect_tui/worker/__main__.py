@@ -1,7 +1,8 @@
-"""`python -m reflect_tui.worker`. It binds its socket before the slow imports, so that hooks start no second one."""
+"""`python -m reflect_tui.worker [PROJECT]`. It binds before the slow imports, so that hooks start no second one."""
 
 import os
 import socket
+import sys
 from contextlib import suppress
 
 from reflect_tui.assets import code_stamp
@@ -28,7 +29,7 @@ def main() -> None:
         from reflect_tui.worker.service import Service
 
         try:
-            Service(listener, lambda: file_stamp(path) != bound or code_stamp() != code).run()
+            Service(listener, lambda: file_stamp(path) != bound or code_stamp() != code).run(sys.argv[1:])
         finally:
             if file_stamp(path) == bound:
                 os.unlink(path)

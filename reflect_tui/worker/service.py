@@ -34,11 +34,11 @@ class Service:
         self._stopping = False
         self._judging = threading.Thread()
 
-    def run(self) -> None:
+    def run(self, first: list[str]) -> None:
         threading.Thread(target=self._accept, daemon=True).start()
         idle_limit = load_config()["worker.idle_seconds"]
         unsettled: list[str] | None = None
-        self._jobs.put(_Job([]))
+        self._jobs.put(_Job(first))
         while not self._must_end():
             try:
                 job = self._jobs.get(

@@ -7,6 +7,7 @@ import pytest
 from reflect_tui.capture.config import load_config
 from reflect_tui.judge.automatic import run_automatic
 from tests.transcripts import spooled
+from tests.user import eventually
 
 SCRIPT = """
 import pathlib, sys, time
@@ -140,3 +141,10 @@ def test_routines_are_found_without_a_judge_and_never_overwrite(user):
     own = user.write(path, "mine")
     user.run("approve", found["skill"]["id"], fails=True)
     assert own.read_text() == "mine"
+
+
+def test_a_session_end_that_starts_the_worker_is_analysed(user, judge):
+    user.prompt(MISSED)
+    judge.answers({"rules": []}, judge_after_session=True, worker_autostart=True)
+    user.hook("SessionEnd")
+    assert MISSED in eventually(lambda: judge.asked)[0]
