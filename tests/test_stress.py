@@ -1,5 +1,6 @@
 """Kills, damage and a full disk. Nothing is lost, and each fault gets a sentence."""
 
+import json
 import random
 import resource
 import subprocess
@@ -113,3 +114,15 @@ def test_damaged_lines_cost_only_themselves(user):
     user.teach("Use semicolons.")
     assert len(user.json("queue")) == len(standing(str(user.repo))) == 2
     assert user.run("doctor", fails=True).count("4 damaged lines") == 2
+
+
+def test_a_hook_that_is_killed_at_any_point_costs_no_other_event(user):
+    hook = (
+        KILLER.replace("cli.main", "session.main").replace("main()", "main('claude')").replace('"os.remove"', '"open"')
+    )
+    kills = 0
+    for point in range(30):
+        payload = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "live", "prompt": "doomed"})
+        kills += subprocess.run([sys.executable, "-c", hook, str(point)], input=payload.encode()).returncode == -9
+        user.prompt("survivor")
+    assert kills > 5 and user.json("sql", "SELECT count(*) n FROM events WHERE text = 'survivor'") == [{"n": 30}]

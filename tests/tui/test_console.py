@@ -205,3 +205,14 @@ async def test_the_demo_fills_every_pane_and_leaves_nothing(home, embedder):
                 len(console.board.entries[pane]) >= 4 for pane in ("learnings", "failures", "dissonance", "rules")
             )
     assert not os.path.exists(project) and not list(home.iterdir())
+
+
+async def test_the_judge_is_asked_only_after_showing_what_is_sent(user):
+    answer = '{"rules": [{"id": 1, "quote": "is slow", "rule": "Wait for staging."}]}'
+    user.configure(judge_command=["echo", answer])
+    user.said("the staging box is slow")
+    async with open_console(user.repo) as console:
+        await console.press("A")
+        assert "in 1 call" in console.screen and not user.json("stats")["judge_calls_today"]
+        await console.press("y")
+        await console.until("Wait for staging.")
