@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+BYTES_PER_TOKEN = 4  # roughly
 CODEX_LIMIT = 32768  # bytes of a project's AGENTS.md that Codex reads
 FILE_LIMIT = 4 * 2**20
 CLAUDE_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")

@@ -78,11 +78,16 @@ def ask_worker(request: Mapping[str, Any], timeout: float) -> dict[str, Any] | N
         link.close()
 
 
+def send_wake(projects: list[str], timeout: float) -> bool:
+    """False when no worker listens."""
+    if link := send_to_worker({"op": "wake", "projects": projects}, timeout):
+        link.close()
+    return link is not None
+
+
 def wake_worker(config: Config, project: str) -> None:
     """Has the worker catch up with the live sessions, and starts it if need be. Never waits."""
-    if link := send_to_worker({"op": "wake", "projects": [project]}, 0.05):
-        link.close()
-    elif config["worker.autostart"]:
+    if not send_wake([project], 0.05) and config["worker.autostart"]:
         start_worker(project)
 
 

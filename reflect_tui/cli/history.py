@@ -5,14 +5,13 @@ from typing import Annotated
 
 import typer
 
+from reflect_tui.capture.memory import BYTES_PER_TOKEN
 from reflect_tui.cli.freshness import refresh_fully
 from reflect_tui.cli.options import AllProjects, Days, DryRun, Json, Project, Yes, chosen_projects
 from reflect_tui.cli.output import confirm, print_json, progress_bar, say, warn
 from reflect_tui.display import counted, short_path
 from reflect_tui.errors import ReflectError
 from reflect_tui.store.layout import find_project, known_projects
-
-_BYTES_PER_TOKEN = 4
 
 
 def scan(
@@ -85,7 +84,7 @@ def analyze(
         size = sum(len(text.encode()) for text in report.sent)
         message = report.summary(config)
         if dry_run and report.sent:
-            amount = f"{size:,} bytes, about {size // _BYTES_PER_TOKEN:,} tokens"
+            amount = f"{size:,} bytes, about {size // BYTES_PER_TOKEN:,} tokens"
             message = f"{counted(len(report.sent), 'call')} would send {amount}."
         elif report.judged:
             refresh_fully([root])

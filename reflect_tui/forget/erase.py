@@ -15,6 +15,7 @@ import msgspec
 
 from reflect_tui.capture.config import load_config
 from reflect_tui.capture.decisions import decisions_path
+from reflect_tui.capture.event import Record
 from reflect_tui.capture.home import replace_file, store_path
 from reflect_tui.capture.memory import private_file
 from reflect_tui.capture.project import project_key
@@ -27,7 +28,6 @@ from reflect_tui.store.model import Model
 from reflect_tui.store.tombstones import Phrase, bury, fold, mark
 from reflect_tui.store.vectors import Vectors, vectors_folder
 
-Record = dict[str, Any]
 FORGOTTEN = "[FORGOTTEN]"
 _SHORTEST_TEXT = 4
 
@@ -104,10 +104,9 @@ def _split(content: bytes, erasure: Erasure) -> tuple[bytes, list[Record]]:
     events = [
         (line, event if isinstance(event, dict) else {"text": line.decode(errors="replace")}) for line, event in lines
     ]
-    ids = {event.get("id") for _, event in events if erasure.covers(event)}
-    goes = [
-        erasure.covers(event) or (event.get("source") == "judge" and event.get("target") in ids) for _, event in events
-    ]
+    covered = [(event, erasure.covers(event)) for _, event in events]
+    ids = {event.get("id") for event, hit in covered if hit}
+    goes = [hit or (event.get("source") == "judge" and event.get("target") in ids) for event, hit in covered]
     kept = b"".join(line for (line, _), going in zip(events, goes, strict=True) if not going)
     return kept, [event for (_, event), going in zip(events, goes, strict=True) if going]
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from reflect_tui.capture.agents import AGENTS
 from reflect_tui.capture.decisions import standing_guards
-from reflect_tui.capture.memory import loaded_files
+from reflect_tui.capture.memory import BYTES_PER_TOKEN, loaded_files
 from reflect_tui.display import counted
 from reflect_tui.errors import ReflectError
 from reflect_tui.review.queue import Queue
@@ -21,7 +21,6 @@ from reflect_tui.store.sessions import load_summaries
 Verdict = Literal["holding", "repeated", "too early"]
 # "Holding" needs enough sessions that, at the old rate, silence would have had under a 5% chance.
 _FEWEST_SESSIONS, _FEWEST_EXPECTED = 5, 3
-_BYTES_PER_TOKEN = 4
 
 
 class RuleReport(Rule, kw_only=True):
@@ -77,7 +76,7 @@ def rule_reports(queue: Queue) -> list[RuleReport]:
                 origin=origin or ("approved elsewhere" if rule.managed else "written by hand"),
                 since=since,
                 loaded_by=[agent for agent in AGENTS if rule.file in loaded[agent]],
-                tokens=len(rule.text.encode()) // _BYTES_PER_TOKEN + 1,
+                tokens=len(rule.text.encode()) // BYTES_PER_TOKEN + 1,
                 sightings=times,
                 before=before,
                 sessions_before=earlier,

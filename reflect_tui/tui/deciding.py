@@ -1,4 +1,4 @@
-"""The keys that decide: approve, reject, snooze, undo, edit, target, guard and mute."""
+"""The keys that decide: approve, reject, snooze, undo, edit, target and guard."""
 
 from __future__ import annotations
 

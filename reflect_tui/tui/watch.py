@@ -11,7 +11,7 @@ from textual.widgets import Static
 from reflect_tui.capture.config import load_config
 from reflect_tui.capture.home import file_stamp
 from reflect_tui.capture.log import describe, recent_faults
-from reflect_tui.capture.worker_link import send_to_worker, start_worker
+from reflect_tui.capture.worker_link import send_wake, start_worker
 from reflect_tui.display import counted, short_path
 from reflect_tui.errors import ReflectError
 from reflect_tui.refresh.status import read_progress
@@ -75,7 +75,7 @@ class Watch:
     def wake(self) -> None:
         projects = self._board.projects
         self._tasks.read("wake", lambda: _wake_worker(projects), lambda _: None)
-        self._tasks.read("survey", self._look_around, self._paint_survey)
+        self._survey()
 
     def _download_model(self) -> bool:
         from reflect_tui.store.model import download_model, find_model
@@ -159,8 +159,7 @@ def _with_bar(doing: str, done: int, total: int) -> str:
 
 def _wake_worker(projects: list[str]) -> None:
     for attempt in range(_START_ATTEMPTS):
-        if link := send_to_worker({"op": "wake", "projects": projects}, 1):
-            link.close()
+        if send_wake(projects, 1):
             return
         if not attempt:
             start_worker()

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reflect_tui.capture.agents import AGENTS
+from reflect_tui.capture.memory import BYTES_PER_TOKEN, CODEX_LIMIT
 from reflect_tui.rules.parse import outline
 from reflect_tui.store.records import Item, Note
 from reflect_tui.upkeep.files import RuleFiles, finding
 
-_BYTE_LIMITS = {"codex": 32_768}
-_BYTES_PER_TOKEN = 4
+_BYTE_LIMITS = {"codex": CODEX_LIMIT}
 _SECTIONS_SHOWN = 5
 _SCORE_WHEN_CUT, _SCORE_OVER_BUDGET = 0.95, 0.4
 
@@ -34,7 +34,7 @@ def oversize(files: RuleFiles, budget_tokens: int) -> Iterator[Item]:
 
 
 def _tokens(text: str) -> int:
-    return math.ceil(len(text.encode()) / _BYTES_PER_TOKEN)
+    return math.ceil(len(text.encode()) / BYTES_PER_TOKEN)
 
 
 def _largest_sections(name: str, text: str) -> list[Note]:

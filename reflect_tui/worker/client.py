@@ -9,7 +9,7 @@ from typing import Any
 
 from reflect_tui.capture.config import load_config
 from reflect_tui.capture.home import store_path
-from reflect_tui.capture.worker_link import ask_worker, read_answer, send_to_worker
+from reflect_tui.capture.worker_link import ask_worker, read_answer, send_to_worker, send_wake
 from reflect_tui.errors import ReflectError
 from reflect_tui.refresh.status import read_progress
 from reflect_tui.store.locks import is_locked
@@ -70,8 +70,7 @@ def nearest_texts(text: str, most: int) -> list[tuple[str, float]]:
 
 def poke_worker(project: str) -> None:
     """Starts none."""
-    if link := send_to_worker({"op": "wake", "projects": [project]}, _POLL_SECONDS):
-        link.close()
+    send_wake([project], _POLL_SECONDS)
 
 
 def worker_status() -> dict[str, Any] | None:
