@@ -13,7 +13,7 @@ PRIVATE = "[PRIVATE]"
 _START = r"(?a)()(?:(?<![A-Za-z])|(?<=\\n)|(?<=\dm)|(?<=%3D))"
 _PREFIXES = (
     "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "xoxb-", "xoxp-", "xoxa-", "xoxs-",
-    "xapp-", "pypi-AgE", "sk_live_", "sk_test_", "rk_live_", "whsec_", "GOCSPX-", "rubygems_", "shpat_",
+    "xapp-", "pypi-AgE", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "GOCSPX-", "rubygems_", "shpat_",
     "dckr_pat_", "hvs.", "lin_api_", "PMAK-", "lsv2_", "sntryu_", "sntrys_", "sb_secret_", "AGE-SECRET-KEY-", "AIza",
     "ya29.",
 )  # fmt: skip
@@ -36,7 +36,12 @@ _BY_PLACE: _Patterns = (
     (("hooks.slack.com", "/api/webhooks/"), r"(hooks\.slack\.com/\w+/|/api/webhooks/)[\w/-]{16,}"),
     (("://",), r"(://[^\s:/@]{0,100}:)(?!\d+[/?])\S{1,200}(?=@)"),
     (("://",), r"(://)[\w-]{20,200}(?=@)"),
-    (("sig=", "signature=", "code="), r"(?i)([?&][\w-]{0,20}(?:sig|signature|code)=)[\w%+/=.-]{8,}"),
+    (
+        ("key=", "sig=", "signature=", "auth=", "code="),
+        r"(?i)([?&][\w-]{0,20}(?:key|sig|signature|auth|code)=)[\w%+/=.-]{8,}",
+    ),
+    # These can be shorter than the keys that are found by shape.
+    (("glpat-", "xox", "xapp-"), r"()\b(?:glpat-|xox[a-z]-|xapp-)[\w-]{10,}"),
     (
         ("authorization",),
         r"(?i)(authorization\\?[\"']?\s?[:=]\s?\\?[\"']?(?:bearer|basic|token) )(?![$\[])[^\s\"'`\\]{6,}",

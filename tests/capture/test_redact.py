@@ -286,3 +286,21 @@ def test_the_cut_of_a_huge_text_exposes_nothing(filler):
     key, pad = "".join(KEYS["github"]), filler * 300_000
     kept = clean(f"{key} {pad} <private> {pad} the plan", 4000) + clean(f"{pad} {key}", 4000)
     assert len(kept) <= 8000 and not leaks(KEYS["github"][1], kept) and "the plan" not in kept
+
+
+@pytest.mark.parametrize(
+    ("before", "length"),
+    [
+        ("rk_" + "test_", 16),
+        ("xox" + "e-", 20),
+        ("xox" + "b-", 10),
+        ("glpat" + "-", 10),
+        ("https://example.com/map?key=", 8),
+        ("https://example.com/map?zoom=3&auth=", 8),
+    ],
+)
+def test_short_and_rarer_keys_are_masked(before, length):
+    secret = noise(length)
+    masked = redact(f"try {before}{secret} next")
+    assert secret not in masked
+    assert masked.endswith(f"{MASK} next")
