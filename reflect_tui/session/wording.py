@@ -26,10 +26,10 @@ def quoted(text: str) -> str:
 
 def reflect_command() -> str:
     """The install need not be on the agent's PATH."""
+    import shlex  # most hooks never get here
+
     beside = os.path.join(os.path.dirname(sys.executable), "reflect")
-    if not os.path.exists(beside):
-        return "reflect"
-    return beside if beside.replace("/", "_").replace(".", "_").replace("-", "_").isidentifier() else repr(beside)
+    return shlex.quote(beside) if os.path.exists(beside) else "reflect"
 
 
 def describe_fix(fix: dict[str, Any]) -> str:
